@@ -1,0 +1,119 @@
+"""A matrix is a list of rows, and a row is a list of numbers. Nearly all the work is A·B.
+
+An m×k matrix times a k×n matrix is an m×n matrix, whose entry (i, j) is Σ A[i][p]·B[p][j].
+Put another way, each row of A·B is a weighted sum of B's rows, so a zero in A costs nothing.
+That matters, because most pixels and most ReLU outputs are zero.
+
+There are three products here, and they mean the same. Read `plain_product`; the others are faster.
+"""
+
+from __future__ import annotations
+
+import math
+
+from .checks import check_rows
+from .packed import CAN_PACK, packed_product, rounding_hides_features
+
+try:
+    from itertools import compress
+    from operator import mul
+except ImportError:
+    pass  # then CAN_PACK is false, and `plain_product` does everything
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    Vector = list[float]
+    Matrix = list[Vector]
+    Row = Sequence[float]  # a Vector that is only read, so a tuple will do
+    Rows = Sequence[Row]
+    Product = Callable[[Rows, Rows], Matrix]
+
+
+def matmul(a: Rows, b: Rows) -> Matrix:
+    """A·B in full precision, with the shapes checked.
+
+    >>> matmul([[1, 2], [0, 1]], [[10, 20], [30, 40]])
+    [[70.0, 100.0], [30.0, 40.0]]
+    """
+    a, b = check_rows(a, "a"), check_rows(b, "b")
+    if len(a[0]) != len(b):
+        raise ValueError(
+            f"cannot multiply {len(a)}x{len(a[0])} by {len(b)}x{len(b[0])}: "
+            "b needs one row for each column of a"
+        )
+    return float_product(a, b)
+
+
+def transpose(a: Rows) -> Matrix:
+    """Aᵀ: rows become columns.
+
+    >>> transpose([[1, 2, 3], [4, 5, 6]])
+    [[1, 4], [2, 5], [3, 6]]
+    """
+    if len(set(map(len, a))) > 1:  # zip would cut the longer rows short in silence
+        raise ValueError("cannot transpose rows of different lengths: make them all one length")
+    return list(map(list, zip(*a)))
+
+
+def add_to_rows(a: Rows, extra: Row) -> Matrix:
+    """Add the same vector to every row."""
+    return [[u + v for u, v in zip(row, extra)] for row in a]
+
+
+def hadamard(a: Rows, b: Rows) -> Matrix:
+    """A ⊙ B: multiply entry by entry."""
+    return [[u * v for u, v in zip(a_row, b_row)] for a_row, b_row in zip(a, b)]
+
+
+def column_sums(a: Rows) -> Vector:
+    return list(map(sum, zip(*a)))
+
+
+def argmax(row: Row) -> int:
+    """The position of the largest entry."""
+    return row.index(max(row))
+
+
+def plain_product(a: Rows, b: Rows) -> Matrix:
+    """A·B by the definition."""
+    width = len(b[0])
+    result = []
+    for row in a:
+        total = [0.0] * width
+        for factor, b_row in zip(row, b):
+            if factor:
+                for j in range(width):
+                    total[j] += factor * b_row[j]
+        result.append(total)
+    return result
+
+
+def float_product(a: Rows, b: Rows) -> Matrix:
+    """A·B in full precision, with the inner loop left to Python's built-in functions."""
+    if not CAN_PACK or len(b) < 4:
+        return plain_product(a, b)
+    dot = getattr(math, "sumprod", None) or (lambda u, v: sum(map(mul, u, v)))
+    columns: Rows = []
+    result = []
+    for row in a:
+        factors = list(filter(None, row))
+        if len(factors) < 4:
+            result += plain_product([row], b)
+        elif 3 * len(factors) > 2 * len(b) or len(b[0]) < 4:  # too few zeros to be worth skipping
+            columns = columns or list(zip(*b))
+            result.append([dot(row, column) + 0.0 for column in columns])
+        else:
+            result.append([dot(factors, column) + 0.0 for column in zip(*compress(b, row))])
+    return result
+
+
+def fast_matmul(a: Rows, b: Rows) -> Matrix:
+    """A·B to about five digits, which is plenty for a step of training. See packed.py."""
+    return packed_product(a, b) or float_product(a, b)
+
+
+def product_for_training(x: Rows) -> Product:
+    """The fastest product that is precise enough for these inputs."""
+    return float_product if rounding_hides_features(x) else fast_matmul
