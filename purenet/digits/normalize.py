@@ -1,0 +1,93 @@
+"""Framing the ink, so that the network need not learn that place, size and slant mean nothing.
+
+Treat the ink as a cloud of points. Its mean says where the digit is, its deviations how large,
+and the slope of x against y how much it leans. One resampling undoes all three.
+"""
+
+from __future__ import annotations
+
+from math import sqrt
+
+from .paper import shrink_grid
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .paper import Grid
+
+
+def ink_moments(ink: Grid) -> tuple[float, float, float, float, float]:
+    """The centre (x, y), the slant, and the deviations in x and y once the slant is gone."""
+    mass = sx = sy = sxx = sxy = syy = 0.0
+    y = 0.5
+    for row in ink:
+        if any(row):
+            weight = moment = 0.0
+            x = 0.5
+            for tone in row:
+                if tone:
+                    weight += tone
+                    moment += tone * x
+                    sxx += tone * x * x
+                x += 1.0
+            mass += weight
+            sx += moment
+            sy += weight * y
+            sxy += moment * y
+            syy += weight * y * y
+        y += 1.0
+    x, y = sx / mass, sy / mass
+    # A cell is a square, not a point, which adds 1/12 to each variance.
+    xx, xy, yy = sxx / mass - x * x + 1 / 12, sxy / mass - x * y, syy / mass - y * y + 1 / 12
+    slant = max(-1.0, min(1.0, xy / yy))
+    return x, y, slant, sqrt(xx - 2 * slant * xy + slant * slant * yy), sqrt(yy)
+
+
+def frame_upright(ink: Grid, size: int, fill: float) -> list[float]:
+    """The ink centred and upright. Narrow digits are widened part of the way: a 1 stays a 1."""
+    x, y, slant, wide, high = ink_moments(ink)
+    down = 3.4 * max(high, 0.7 * wide) / (fill * size)  # a digit is about 3.4 deviations high
+    across = down * max(0.6, (wide / high) ** 0.6 * 1.15) if wide < 2 * high else down
+    return resample_ink(ink, size, (x, y), (across, down), slant)
+
+
+def frame_by_box(ink: Grid, size: int, fill: float, by_mass: bool) -> list[float]:
+    """The ink scaled until its longer side is `fill` of the frame, as MNIST and its kin are."""
+    height, width = len(ink), len(ink[0])
+    step = max(height, width) / (fill * size)
+    x, y = ink_moments(ink)[:2] if by_mass else (width / 2, height / 2)
+    # Moving by whole pixels spares a picture that is already framed from being blurred.
+    x, y = [(int(c / step + size % 2 / 2 + 0.25) - size % 2 / 2) * step for c in (x, y)]
+    return resample_ink(ink, size, (x, y), (step, step), 0.0)
+
+
+def resample_ink(
+    ink: Grid, size: int, centre: tuple[float, float], steps: tuple[float, float], slant: float
+) -> list[float]:
+    """A flat picture around `centre`, whose pixels lie `steps` cells apart, with a peak of 1.
+
+    Each pixel blends its four nearest cells: first two rows, then two places in that blend.
+    """
+    factor = int(max(steps) / 1.7) + 1  # longer steps could stride over a line
+    ink = shrink_grid(ink, factor)
+    across, down = steps[0] / factor, steps[1] / factor
+    width = len(ink[0])
+    ink = [[0.0] * width] + ink + [[0.0] * width]
+    middle = (size - 1) / 2
+    picture = [0.0] * (size * size)
+    for row in range(size):
+        drop = (row - middle) * down
+        y = centre[1] / factor + 0.5 + drop
+        if 0.0 <= y < len(ink) - 1:
+            above, below, t = ink[int(y)], ink[int(y) + 1], y % 1.0
+            line = [0.0] + [a + (b - a) * t for a, b in zip(above, below)] + [0.0]
+            x = centre[0] / factor + 0.5 + slant * drop - middle * across
+            end = width + 1.0
+            for at in range(row * size, row * size + size):
+                if 0.0 <= x < end:
+                    i = int(x)
+                    a, b = line[i], line[i + 1]
+                    if a or b:
+                        picture[at] = a + (b - a) * (x - i)
+                x += across
+    peak = max(picture)
+    return [tone / peak if tone > 0.0 else 0.0 for tone in picture]
