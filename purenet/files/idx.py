@@ -29,7 +29,7 @@ MAX_ITEMS = 2_000_000
 
 _UNSIGNED_BYTE = 0x08
 _OTHER_TYPES = {9: "signed bytes", 11: "int16", 12: "int32", 13: "float32", 14: "float64"}
-_BLOCK_BYTES = 1 << 16
+_BLOCK_BYTES = 1 << 14
 _BRIGHTNESS = tuple(byte / 255 for byte in range(256))
 _SPLIT_NAMES = {"train": "train", "test": "t10k|test"}
 _REMEDY = "download or copy the file again"
