@@ -10,14 +10,16 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
+from math import isclose
 from typing import NamedTuple
 
-from .cells import MISSING, shape_of, shown, tidy
+from .cells import MISSING, parse_numbers, shape_of, shown, tidy
 from .selection import name_key
 from .splitting import Row, usual_width
 
 TOP_ROWS = 120  # how far down we look for the header
 TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt):?")
+AVERAGE = re.compile(r"(?i)(average|mean):?")
 REMARK = re.compile(r"(?i)(sources?|notes?) ?:|(generated|exported|copyright|end of) |[*©] ?\w")
 
 
@@ -34,8 +36,9 @@ class Profile:
 
     def __init__(self, top: list[Row]) -> None:
         self.top = top
-        self.width = usual_width(top)
-        even = [row.cells for row in top if len(row.cells) == self.width]
+        uncommented = [row for row in top if not row.cells[0].startswith("# ")] or top
+        self.width = usual_width(uncommented)
+        even = [row.cells for row in uncommented if len(row.cells) == self.width]
         sample = even[len(even) // 2 :][-20:]
         self.usual_fill = sorted(map(fill, sample))[len(sample) // 2]
         self.columns = list(zip(*sample))
@@ -55,6 +58,10 @@ class Profile:
         typed = ((cells[i], shape) for i, shape in self.shapes.items() if i < len(cells))
         return sum(shape_of(cell) not in (shape, "empty") for cell, shape in typed)
 
+    def is_words(self, cells: list[str]) -> bool:
+        """Whether the row has words, and no values, where numbers or dates are called for."""
+        return self.labels(cells) > 0 and not self.values(cells)
+
     def spans(self, cells: list[str]) -> bool:
         """Whether the row stretches across the table, as a title does not."""
         # A header may lack the empty cell that a separator at the end of each row makes.
@@ -63,7 +70,11 @@ class Profile:
 
     def is_comment(self, cells: list[str]) -> bool:
         """Whether the row is a # comment, rather than data such as #ff0000."""
-        return cells[0].startswith("#") and (len(cells) != self.width or cells[0][1:2] == " ")
+        if not cells[0].startswith("#"):
+            return False
+        if len(cells) != self.width:
+            return True
+        return cells[0].startswith("# ") and self.is_words(tidy(cells))
 
 
 def fill(cells: list[str]) -> int:
@@ -71,26 +82,29 @@ def fill(cells: list[str]) -> int:
     return 1 + sum(map(bool, cells[1:]))
 
 
-def find_expected(top: list[Row], expected: Sequence[str]) -> int | None:
+def find_expected(top: list[Row], expected: Sequence[str], start: int) -> int | None:
     """The position of the row that holds most of the expected names, if any does."""
     wanted = set(map(name_key, expected))
     found = [wanted.intersection(map(name_key, row.cells)) for row in top]
     best = max(range(len(top)), key=lambda i: len(found[i]))
     words = sum(shape_of(name) == "text" for name in found[best])
-    only_words = all(shape_of(cell) != "number" for cell in top[best].cells)
-    return best if found[best] == wanted or words > 1 or (words and only_words) else None
+    # One match may be chance, as when a column is named after a category.
+    likely = best == start and all(shape_of(cell) != "number" for cell in top[best].cells)
+    return best if found[best] == wanted or words > 1 or (words and likely) else None
 
 
 def find_top(profile: Profile) -> int:
     """The position of the table's first row, be it header or data."""
-    spanning = [(i, row.cells) for i, row in enumerate(profile.top) if profile.spans(row.cells)]
-    start, first = spanning[0] if spanning else (0, [])
-    for i, cells in spanning[1:]:  # comments and group names give way to fuller names below
-        names = profile.labels(cells) and not profile.values(cells)
-        fuller = len(set(cells) - {""}) > len(set(first) - {""})
-        if not (names and (fuller or profile.is_comment(first))):
+    spanning = (i for i, row in enumerate(profile.top) if profile.spans(row.cells))
+    start = next(spanning, 0)
+    for i in spanning:  # comments, subtitles and group names give way to the names below them
+        upper, lower = profile.top[start], profile.top[i]
+        fuller = len(set(lower.cells) - {""}) - len(set(upper.cells) - {""})
+        set_apart = lower.line > upper.line + 1 and fuller >= 0
+        gives_way = fuller > 0 or set_apart or profile.is_comment(upper.cells)
+        if not (gives_way and profile.is_words(lower.cells)):
             break
-        start, first = i, cells
+        start = i
     return start
 
 
@@ -117,13 +131,14 @@ def numbers_are_names(values: dict[int, str], profile: Profile) -> bool | None:
 def is_header(row: Row, profile: Profile, predicting: bool) -> bool:
     """Whether the table's first row names the columns. A row that could be either is refused."""
     labels, values = profile.labels(row.cells), profile.values(row.cells)
-    if labels > len(values):
+    others = [cells for line, cells in profile.top if line > row.line and cells != row.cells]
+    below = zip(*(cells for cells in others if len(cells) == profile.width))
+    again = sum(cell in column for cell, column in zip(row.cells, below) if cell)
+    if labels > len(values) and not (labels == 1 and again):  # a lone label may be a typo
         return True
     if predicting:  # the names that the model knows are not here
         return False
     if not profile.shapes:  # all text: categories come again further down, and names do not
-        below = zip(*(other.cells for other in profile.top if other.cells != row.cells))
-        again = sum(cell in column for cell, column in zip(row.cells, below) if cell)
         return 2 * again <= len(row.cells)
     verdict = numbers_are_names(values, profile)
     if verdict is None or (labels and not verdict):
@@ -135,13 +150,15 @@ def is_header(row: Row, profile: Profile, predicting: bool) -> bool:
 
 
 def find_first_data(profile: Profile, start: int, sure: bool) -> int:
-    """Where a table without a header begins. Unless `sure`, a title may be a damaged header."""
+    """Where a table without a header begins. Unless `sure`, refuse a title open to doubt."""
     for i, (line, cells) in enumerate(profile.top[: start + 1]):
-        if profile.is_comment(cells) and not profile.values(cells):
+        if profile.is_comment(cells):
             continue
         if i == start or fill(cells) > 1 or profile.values(cells):
             return i
-        if not sure:
+        # "price" above 1,5 and 2,5 may as well name one column with decimal commas.
+        adjacent = len(cells) == 1 and profile.top[start].line == line + 1
+        if not sure and adjacent and (profile.width == 2 or cells[0].isidentifier()):
             raise ValueError(
                 f"line {line}, {shown(cells[0])}, is one cell above rows of {profile.width}; if it "
                 "is a title use --header no, and if it names the only column use --separator tab"
@@ -158,15 +175,31 @@ def is_units(cells: list[str], profile: Profile) -> bool:
     return units and not profile.values(cells) and any(i in profile.shapes for i in filled)
 
 
+def ends_in_sum(rows: list[Row], position: int) -> bool:
+    """Whether a column's last number is the sum of several above it, with either decimal mark."""
+    column = tidy(row.cells[position] for row in rows if position < len(row.cells))
+    for decimal in ".," if "," in "".join(column) else ".":
+        *above, last = parse_numbers(column, decimal)
+        terms = [float(number) for number in above if number]
+        if last and len(terms) > 2 and last not in terms and isclose(sum(terms), last):
+            return True
+    return False
+
+
 def is_footer(rows: list[Row], profile: Profile) -> bool:
     """Whether the last of the rows is a total or a remark."""
     cells = tidy(rows[-1].cells)
     i, label = next((i, cell) for i, cell in enumerate(cells) if cell)
-    if TOTAL.fullmatch(label) and len(rows) > 2:  # unless Total is one of the categories
+    if (TOTAL.fullmatch(label) and len(rows) > 2) or (AVERAGE.fullmatch(label) and len(rows) > 20):
+        # It is a summary, unless the word is one of the column's categories.
         return not any(row.cells[i : i + 1] == rows[-1].cells[i : i + 1] for row in rows[:-1])
     if len(cells) == 1 < profile.width:
         return shape_of(label) == "text"
-    return bool(REMARK.match(label)) and (len(cells) != profile.width or fill(cells) == 1)
+    if REMARK.match(label) and (len(cells) != profile.width or fill(cells) == 1):
+        return True
+    sums = [i for i in profile.values(cells) if profile.shapes[i] == "number"]
+    beyond_chance = len(rows) > 3 and len(sums) * len(rows) > 10
+    return beyond_chance and all(ends_in_sum(rows, i) for i in sums)
 
 
 def check_widths(rows: list[Row], width: int) -> None:
@@ -175,7 +208,7 @@ def check_widths(rows: list[Row], width: int) -> None:
         if len(cells) != width:
             other = next((f"line {row.line}" for row in rows if len(row.cells) == width), None)
             raise ValueError(
-                f"line {line}, starting {shown(cells[0])}, has {len(cells)} cells where "
+                f"line {line}, starting {shown(cells[0])}, has {len(cells)} cell(s) where "
                 f"{other or 'the header'} has {width}; give every row the same number, put "
                 "quotes around cells that hold the separator, or check --separator"
             )
@@ -195,10 +228,11 @@ def find_layout(rows: list[Row], header: bool | None, expected: Sequence[str] | 
     offset = max(0, comments - 1)  # the last comment may be the header
     top = [Row(line, tidy(cells)) for line, cells in rows[offset : offset + TOP_ROWS]]
     profile = Profile(top)
-    start = find_expected(top, expected) if expected and header is not False else None
-    has_header = True
-    if start is None:
-        start = find_top(profile)
+    start = find_top(profile)
+    known = find_expected(top, expected, start) if expected and header is not False else None
+    if known is not None:
+        start, has_header = known, True
+    else:
         has_header = is_header(top[start], profile, bool(expected)) if header is None else header
     if not has_header:
         start = find_first_data(profile, start, sure=header is False)
@@ -209,11 +243,7 @@ def find_layout(rows: list[Row], header: bool | None, expected: Sequence[str] | 
     if names and len(body) > 1 and is_units(tidy(body[0].cells), profile):
         notes += skipped([body.pop(0)], "units under the header")
 
-    asides = [
-        row
-        for row in body
-        if row.cells == names or (len(row.cells) != profile.width and profile.is_comment(row.cells))
-    ]
+    asides = [row for row in body if row.cells == names or profile.is_comment(row.cells)]
     notes += skipped(asides, "a comment or a repeated header")
     aside_lines = {row.line for row in asides}
     body = [row for row in body if row.line not in aside_lines]

@@ -17,10 +17,11 @@ from .cells import shown
 def name_key(name: str) -> str:
     """The form under which names match, whatever their case and spacing.
 
-    >>> name_key(" Sepal_Length ") == name_key("sepal  length")
+    >>> name_key(" Sepal_Length ") == name_key("sepal  length") == name_key("SepalLength")
     True
     """
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
+    spaced = " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
+    return re.sub(r"(?<!\d) | (?!\d)", "", spaced)  # x_1_12 and x_11_2 must stay apart
 
 
 def find_name(wanted: str, names: Sequence[str]) -> int | None:

@@ -83,8 +83,8 @@ def parse_separator(spelling: str) -> str:
 
 
 def split_rows(lines: list[str], separator: str, check: bool = True) -> list[Row]:
-    """The rows that hold anything. Runs of spaces and tabs count as one space separator."""
-    if separator == " ":
+    """The rows that hold anything. Trials of a separator go without the `check` for damage."""
+    if separator == " ":  # then any run of spaces and tabs counts as one
         lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
     lines = [*lines, "\n"]  # a quote left open on the last line now spans lines too
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -96,7 +96,7 @@ def split_rows(lines: list[str], separator: str, check: bool = True) -> list[Row
             if check and reader.line_num > done + 1:
                 # A stray quote swallows the lines below it, which only strict reading notices.
                 list(csv.reader(lines[done : reader.line_num], reader.dialect, strict=True))
-            if len(cells) > MAX_COLUMNS:
+            if check and len(cells) > MAX_COLUMNS:
                 raise ValueError(f"line {done + 1} is over the limit of {MAX_COLUMNS:,} columns")
             if any(map(str.strip, cells)):
                 rows.append(Row(done + 1, cells))
@@ -128,11 +128,9 @@ def try_separator(lines: list[str], separator: str) -> Fit | None:
     """How well the separator fits, or None if it leaves most lines in one piece."""
     rows = split_rows(lines, separator, check=False)
     split = [i for i, row in enumerate(rows) if len(row.cells) > 1]
-    if not split:
+    if not split or 2 * len(split) < len(rows) - split[0]:  # counting from below any title
         return None
-    if split[0] > 0 and (len(split) == 1 or 2 * len(split) <= len(rows) - split[0]):
-        return None
-    if split == [0] and len(rows) > 2:
+    if len(split) == 1 and len(rows) > 2:  # one column, with a comma in one cell
         return None
     width = usual_width(rows)
     even = [row.cells for row in rows if len(row.cells) == width]
@@ -154,8 +152,10 @@ def find_separator(lines: list[str]) -> str:
     if not fits:
         return " " if spaces and (spaces.even == 1 or spaces.numeric) else ONE_COLUMN
     best = max(fits, key=fits.__getitem__)
-    if spaces and spaces.even >= fits[best].even and spaces.numeric > fits[best].numeric:
-        return " "
+    if spaces and spaces.numeric > fits[best].numeric:
+        as_even = spaces.even == fits[best].even
+        if spaces.even > fits[best].even or (as_even and spaces.numeric > 0.5):
+            return " "
     return best
 
 

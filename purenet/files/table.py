@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from .cells import (
@@ -43,31 +43,19 @@ class Table:
         self.path = path
         self.has_header = layout.header is not None
         self.lines = [row.line for row in layout.rows]
-        self.notes = list(layout.notes)
-        if separator not in (",", ONE_COLUMN):
-            self.notes.insert(0, f"The separator is {SEPARATORS.get(separator, shown(separator))}.")
-        if not self.has_header:
-            self.notes.append("There is no header, so the columns are column1, column2 and so on.")
-
         columns = list(zip(*(row.cells for row in layout.rows)))
-        header = (tidy(layout.header or []) + [""] * len(columns))[: len(columns)]
+        header = [" ".join(cell.split()) for cell in tidy(layout.header or [])]
+        header = (header + [""] * len(columns))[: len(columns)]
         while len(columns) > least_width and not header[-1] and not any(tidy(columns[-1])):
             del columns[-1], header[-1]  # made by a separator at the end of each line
         self.names = unique_names(header)
-        self.notes += [
-            f"The repeated name {shown(old)} became {shown(new)}."
-            for old, new in zip(header, self.names)
-            if old and " ".join(old.split()) != new
-        ][:3]
         self._raw = dict(zip(self.names, columns))
         self._cells = {name: tidy(column) for name, column in self._raw.items()}
         self._parsed: dict[str, list[float | None]] = {}
-
         # Where commas are decimal marks, spreadsheets separate with semicolons or tabs.
         usual = None if separator in ";\t" else "."
         self.decimal = decimal or find_decimal(self._cells.values(), usual)
-        if self.decimal == ",":
-            self.notes.append("Numbers have a decimal comma.")
+        self.notes = list(self._decisions(layout, separator, header))
 
     def raw(self, name: str) -> list[str]:
         """The column's cells as they were written."""
@@ -110,6 +98,22 @@ class Table:
         """The column as numbers if that is its kind, and otherwise as text."""
         is_numeric = self.kind(name) == "number"
         return list(self._parse(self._find(name)) if is_numeric else self.text(name))
+
+    def _decisions(self, layout: Layout, separator: str, header: list[str]) -> Iterator[str]:
+        """A sentence for each way in which the file is not plain CSV."""
+        if separator not in (",", ONE_COLUMN):
+            yield f"The separator is {SEPARATORS.get(separator, shown(separator))}."
+        if self.decimal == ",":
+            yield "Numbers have a decimal comma."
+        yield from layout.notes
+        if not self.has_header:
+            yield "There is no header, so the columns are column1, column2 and so on."
+        renamed = [(old, new) for old, new in zip(header, self.names) if old and old != new]
+        for old, new in renamed[:3]:
+            yield f"The repeated name {shown(old)} became {shown(new)}."
+        broken = (row.line for row in layout.rows if "\n" in "".join(row.cells))
+        if line := next(broken, None):  # legal, but two stray quotes look just the same
+            yield f"A quoted cell on line {line} runs over several lines."
 
     def _find(self, name: str) -> str:
         """The table's own spelling of a name."""
@@ -176,10 +180,9 @@ class Table:
 
 def unique_names(header: Sequence[str]) -> list[str]:
     """A name for each column: its own, or else its position; a repeat gets its position added."""
-    written = [" ".join(cell.split()) for cell in header]
-    taken = set(written)
+    taken = set(header)
     names: dict[str, None] = {}
-    for position, name in enumerate(written, 1):
+    for position, name in enumerate(header, 1):
         if not name or name in names:
             name = f"{name}_{position}" if name else f"column{position}"
             while name in taken:
