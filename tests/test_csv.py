@@ -138,6 +138,7 @@ class LayoutTest(FileTest):
         self.assertEqual(self.table("red,big\nblue,size\n", expected=expected).lines, [1, 2])
         self.assertEqual(self.table("1,\n", expected=expected).values("column2"), [None])
         self.assertEqual(self.table("7,9\n1,2\n", expected=["7", "9"]).lines, [2])
+        self.assertEqual(self.table("my city\nNew York\n", expected=["my city"]).names, ["my city"])
 
     def test_a_total_is_known_by_its_sums(self) -> None:
         rows = "".join(f"r{i},{i},{i}.5\n" for i in range(1, 7))

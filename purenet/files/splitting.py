@@ -11,10 +11,12 @@ import io
 import os
 import re
 from collections import Counter
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from .cells import is_number, shown
+from .selection import name_key
 
 MAX_MEGABYTES = 500
 MAX_COLUMNS = 100_000
@@ -138,7 +140,7 @@ def try_separator(lines: list[str], separator: str) -> Fit | None:
     return Fit(len(even) / len(rows), sum(map(is_number, cells)) / len(cells))
 
 
-def find_separator(lines: list[str]) -> str:
+def find_separator(lines: list[str], expected: Sequence[str]) -> str:
     """The separator that cuts the first lines most evenly."""
     uncommented = (line for line in lines if line.strip() and not line.startswith("# "))
     sample = list(islice(uncommented, 200)) or lines[:200]
@@ -150,6 +152,8 @@ def find_separator(lines: list[str]) -> str:
     # Any sentence has spaces, so they must prove themselves, by setting numbers apart.
     spaces = fits.pop(" ", None)
     if not fits:
+        if len(expected) == 1 and name_key(expected[0]) in map(name_key, sample[:1]):
+            return ONE_COLUMN
         return " " if spaces and (spaces.even == 1 or spaces.numeric) else ONE_COLUMN
     best = max(fits, key=fits.__getitem__)
     if spaces and spaces.numeric > fits[best].numeric:
@@ -159,14 +163,16 @@ def find_separator(lines: list[str]) -> str:
     return best
 
 
-def read_rows(path: str, encoding: str, separator: str | None) -> tuple[list[Row], str]:
+def read_rows(
+    path: str, encoding: str, separator: str | None, expected: Sequence[str]
+) -> tuple[list[Row], str]:
     """The rows of a file, and their separator: the one given, declared or found."""
     lines = read_lines(path, encoding)
     declared = re.match(r'(?i)"?sep=([^"\n])"?[,;\t]*$', lines[0]) if lines else None
     if declared:  # Excel's convention
         lines[0] = "\n"
         separator = separator or declared[1]
-    separator = find_separator(lines) if separator is None else parse_separator(separator)
+    separator = find_separator(lines, expected) if separator is None else parse_separator(separator)
     rows = split_rows(lines, separator)
     if not rows:
         raise ValueError("the file is empty")

@@ -236,7 +236,7 @@ def read_table(
     if header not in (None, True, False):
         raise TypeError(f"header is True, False or None, not {header!r}")
     try:
-        rows, separator = read_rows(path, encoding, separator)
+        rows, separator = read_rows(path, encoding, separator, expected or ())
         layout = find_layout(rows, header, expected)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
