@@ -14,6 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .paper import Grid
 
+    Pair = tuple[float, float]
+
 
 def ink_moments(ink: Grid) -> tuple[float, float, float, float, float]:
     """The centre (x, y), the slant, and the deviations in x and y once the slant is gone."""
@@ -45,9 +47,9 @@ def ink_moments(ink: Grid) -> tuple[float, float, float, float, float]:
 def frame_upright(ink: Grid, size: int, fill: float) -> list[float]:
     """The ink centred and upright. Narrow digits are widened part of the way: a 1 stays a 1."""
     x, y, slant, wide, high = ink_moments(ink)
-    down = 3.4 * max(high, 0.7 * wide) / (fill * size)  # a digit is about 3.4 deviations high
-    across = down * max(0.6, (wide / high) ** 0.6 * 1.15) if wide < 2 * high else down
-    return resample_ink(ink, size, (x, y), (across, down), slant)
+    down = 3.4 * max(high, 0.5 * wide) / (fill * size)  # a digit is about 3.4 deviations high
+    across = down * max(0.5, 1.45 * (wide / high) ** 0.85)
+    return resample_ink(ink, size, (x, y), (across, down), slant, 0.15)
 
 
 def frame_by_box(ink: Grid, size: int, fill: float, by_mass: bool) -> list[float]:
@@ -57,15 +59,16 @@ def frame_by_box(ink: Grid, size: int, fill: float, by_mass: bool) -> list[float
     x, y = ink_moments(ink)[:2] if by_mass else (width / 2, height / 2)
     # Moving by whole pixels spares a picture that is already framed from being blurred.
     x, y = [(int(c / step + size % 2 / 2 + 0.25) - size % 2 / 2) * step for c in (x, y)]
-    return resample_ink(ink, size, (x, y), (step, step), 0.0)
+    return resample_ink(ink, size, (x, y), (step, step), 0.0, 0.0)
 
 
 def resample_ink(
-    ink: Grid, size: int, centre: tuple[float, float], steps: tuple[float, float], slant: float
+    ink: Grid, size: int, centre: Pair, steps: Pair, slant: float, haze: float
 ) -> list[float]:
     """A flat picture around `centre`, whose pixels lie `steps` cells apart, with a peak of 1.
 
     Each pixel blends its four nearest cells: first two rows, then two places in that blend.
+    `haze`, a share of the peak, is taken off every pixel: zeros cost the network nothing.
     """
     factor = int(max(steps) / 1.7) + 1  # longer steps could stride over a line
     ink = shrink_grid(ink, factor)
@@ -90,4 +93,5 @@ def resample_ink(
                         picture[at] = a + (b - a) * (x - i)
                 x += across
     peak = max(picture)
-    return [tone / peak if tone > 0.0 else 0.0 for tone in picture]
+    low, span = haze * peak, peak - haze * peak
+    return [(tone - low) / span if tone > low else 0.0 for tone in picture]

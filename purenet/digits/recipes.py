@@ -16,18 +16,18 @@ if TYPE_CHECKING:
 QUICK: dict[str, Any] = {
     "per_class": 300,
     "variations": {},
-    "settings": {"size": 16, "frame": "upright", "fill": 0.7, "features": "pixels"},
-    "hidden": (48,),
-    "epochs": 3,
+    "settings": {"size": 16, "frame": "upright", "fill": 0.65, "features": "pixels"},
+    "hidden": (32,),
+    "epochs": 2,
     "batch_size": 50,
-    "rate": 0.02,
+    "rate": 0.03,
     "dropout": 0.0,
 }
 
 HANDWRITING: dict[str, Any] = {
-    "per_class": 2500,
-    "variations": {"size": 24, "thickness": (0.7, 2.4), "slant": 0.35, "warp": 1.4, "wear": 1.0},
-    "settings": {"size": 20, "frame": "upright", "fill": 0.8, "features": "directions"},
+    "per_class": 3000,
+    "variations": {"size": 20, "thickness": (0.8, 2.6), "slant": 0.3, "warp": 1.15, "wear": 1.6},
+    "settings": {"size": 16, "frame": "upright", "fill": 0.85, "features": "directions"},
     "hidden": (128,),
     "epochs": 3,
     "batch_size": 100,

@@ -10,7 +10,7 @@ from math import cos, sin, sqrt
 
 from ..checks import check_count, check_number, check_numbers
 from ..rng import Rng
-from .glyphs import GLYPH_STYLES, read_glyph
+from .glyphs import COMMON_STYLES, GLYPH_STYLES, read_glyph
 from .pen import pen_stamps, stamp_dots, trace_curve
 
 TYPE_CHECKING = False
@@ -33,7 +33,8 @@ class DigitWriter:
     shift: the most a digit moves, in pixels    rotation: the most it turns, in radians
     scale: its size, a number or (low, high)    thickness: the pen's width in pixels, likewise
     slant: the most it leans, as a slope        warp: how far it is stretched and bent
-    wear: how much strokes stray, overshoot and skip, and how often the nib is flat
+    wear: how much strokes stray, overshoot and skip, and how often the nib is flat;
+        any wear also brings in the hasty and rare styles
     """
 
     def __init__(
@@ -60,8 +61,9 @@ class DigitWriter:
 
     def write(self, digit: int, rng: Rng, style: int | None = None) -> list[float]:
         """One picture of `digit`, as a flat row."""
-        styles = self.glyphs[digit]
-        glyph = styles[rng.below(len(styles)) if style is None else style]
+        if style is None:
+            style = rng.below(len(self.glyphs[digit]) if self.wear else COMMON_STYLES)
+        glyph = self.glyphs[digit][style]
         if self.wear:
             glyph = stray_glyph(glyph, self.wear, rng)
         thickness = rng.uniform(self.thickness[0], self.thickness[1])
