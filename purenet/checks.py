@@ -104,7 +104,7 @@ def check_rows(values: Any, name: str, width: int | None = None) -> Matrix:
         raise ValueError(f"{name}[0] is empty: a row needs at least one number")
     for i, row in enumerate(rows):
         if len(row) != (width or len(rows[0])):
-            wanted = f"the network needs {width}" if width else f"{name}[0] has {len(rows[0])}"
+            wanted = f"there must be {width}" if width else f"{name}[0] has {len(rows[0])}"
             raise ValueError(f"{name}[{i}] has {len(row)} values, but {wanted} in every row")
     return rows
 

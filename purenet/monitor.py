@@ -68,7 +68,7 @@ class Monitor:
             self.right += count_right(outputs, y, self.one_of_many)
         if self.seen == self.rows:
             self.end_epoch()
-        if self.callback and self.callback(self.progress()) is True:
+        if self.callback and self.callback(self.progress(loss)) is True:
             self.stopped = True
         if self.seen == self.rows:
             self.epoch, self.seen, self.loss_sum, self.right = self.epoch + 1, 0, 0.0, 0.0
@@ -92,13 +92,14 @@ class Monitor:
                 self.keep_weights()
             self.stopped = self.epoch - self.best_epoch >= self.patience
 
-    def progress(self) -> dict[str, Any]:
+    def progress(self, batch_loss: float) -> dict[str, Any]:
         return {
             "epoch": self.epoch,
             "epochs": self.epochs,
             "seen": self.seen,
             "rows": self.rows,
             "loss": self.loss_sum / self.seen,
+            "batch_loss": batch_loss,
             "history": self.history,
         }
 

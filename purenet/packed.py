@@ -97,7 +97,7 @@ def packed_product(a: Rows, b: Rows) -> Matrix | None:
 
 
 def packing_pays(rows: int, depth: int, width: int, nonzeros: int) -> bool:
-    """Compare rough costs, in nanoseconds. Timing would be exact, but a seed must fix the result."""
+    """Compare rough costs in nanoseconds. We never time it: a seed must fix the result."""
     packing = 10_000 + depth * (500 + 65 * width) + rows * 2_000 + nonzeros * (140 + 3 * width)
     return packing < nonzeros * width * 30 + rows * width * 60
 

@@ -39,6 +39,7 @@ class DigitReader:
             )
         self.net = net
         self.settings = dict(settings)
+        self.about: dict[str, Any] = {}  # saved with the model; the command line keeps notes here
         self.classes_ = list(range(len(net.biases[-1])))
 
     def see(self, image: Any) -> list[float]:
