@@ -1,0 +1,117 @@
+"""A trained model as one Python file that needs only `math`.
+
+The file is the library's own prediction functions (just those that this model reaches), then the
+model's data, then `predict`. All data is written with `ascii`, so no name or label can become code.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from ..activations import ACTIVATIONS
+from ..dicts import to_dict
+from .source import needed_by, pure_statements, source_text
+
+if TYPE_CHECKING:
+    from ..dicts import Model
+    from ..matrix import Matrix
+
+BASE, FIRST_CHARACTER = 87, 40  # a weight is a few digits, written with "(" to "~"
+
+UNPACK = f'''
+def unpack(step, digits, lines):
+    """A line is a row of weights. Each is a count of steps, in `digits` digits of base {BASE}."""
+    rows = []
+    for line in lines:
+        row = []
+        for start in range(0, len(line), digits):
+            count = 0
+            for character in line[start : start + digits]:
+                count = count * {BASE} + ord(character) - {FIRST_CHARACTER}
+            row.append((count - {BASE}**digits // 2) * step)
+        rows.append(row)
+    return rows
+'''
+
+PREDICT = {
+    "mlp": '''
+def predict(rows):
+    """The network's outputs for each row of numbers."""
+    rows = as_list(rows, "rows")
+    rows = rows and check_rows(rows, "rows", len(LAYERS[0][0]))
+    return network_outputs(LAYERS, rows, plain_product)
+''',
+    "classifier": '''
+def predict_proba(rows):
+    """For each row (a dict by column name, or a list), a probability for each of CLASSES."""
+    return network_outputs(LAYERS, encode_rows(COLUMNS, rows), plain_product)
+
+def predict(rows):
+    """The label for each row."""
+    return decode_labels(CLASSES, predict_proba(rows), THRESHOLD)
+''',
+    "regressor": '''
+def predict(rows):
+    """The value for each row (a dict by column name, or a list)."""
+    outputs = network_outputs(LAYERS, encode_rows(COLUMNS, rows), plain_product)
+    return decode_values(TARGETS, outputs)
+''',
+    "digit_reader": '''
+def predict_proba(rows):
+    """For each image (rows of greys, or one flat square row), the probability of each digit."""
+    return network_outputs(LAYERS, images_to_features(SETTINGS, rows), plain_product)
+
+def predict(rows):
+    """The digit in each image."""
+    return [argmax(row) for row in predict_proba(rows)]
+''',
+}
+
+
+def export_text(model: Model) -> str:
+    data = to_dict(model)
+    kind, network = data["kind"], data["network"]
+    constants = {
+        key.upper(): data[key]
+        for key in ("columns", "classes", "targets", "settings")
+        if key in data
+    }
+    if kind == "classifier":
+        constants["THRESHOLD"] = data["params"]["threshold"]
+    # Four digits keep probabilities within 1e-5. Other outputs can be of any size: keep 15 figures.
+    digits = 4 if kind == "digit_reader" else 8
+    names = [network["hidden"]] * (len(network["weights"]) - 1) + [network["output"]]
+    layers = [
+        f"    ({matrix_text(w, digits)},\n     {b!a},\n     {ACTIVATIONS[name][0].__name__}),\n"
+        for w, b, name in zip(network["weights"], network["biases"], names)
+    ]
+    own_code = "".join(
+        [
+            UNPACK,
+            *(f"\n{name} = {data_text(value)}\n" for name, value in constants.items()),
+            f"\nLAYERS = [  # weights, biases, activation\n{''.join(layers)}]\n",
+            PREDICT[kind],
+        ]
+    )
+    header = f'"""A trained {kind}, exported by purenet. Call predict(rows); see the end."""\n'
+    return (
+        header + source_text(needed_by(own_code, pure_statements(keep_summaries=True))) + own_code
+    )
+
+
+def data_text(value: Any) -> str:
+    if isinstance(value, list) and isinstance(value[0], dict):
+        return "[\n" + "".join(f"    {item!a},\n" for item in value) + "]"
+    return ascii(value)
+
+
+def matrix_text(matrix: Matrix, digits: int) -> str:
+    """A call of `unpack` that gives this matrix back."""
+    zero = BASE**digits // 2
+    step = max(abs(w) for row in matrix for w in row) / (zero - 1) or 1.0
+    places = [BASE**power for power in reversed(range(digits))]
+    lines = []
+    for row in matrix:
+        counts = [zero + round(w / step) for w in row]
+        lines.append("".join(chr(FIRST_CHARACTER + n // p % BASE) for n in counts for p in places))
+    return f"unpack({step!r}, {digits}, [\n" + "".join(f"{line!a},\n" for line in lines) + "])"
