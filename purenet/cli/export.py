@@ -1,0 +1,17 @@
+"""`purenet export`: write a saved model as a Python file."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from ..files import load_model
+from ..files.export import export_text
+from ..files.writing import check_writable, write_text
+from ..views.terminal import Screen
+
+
+def run(args: Namespace, screen: Screen) -> None:
+    check_writable(args.output, [args.model])
+    text = export_text(load_model(args.model))
+    write_text(args.output, text)
+    screen.say(f"Wrote {args.output} ({len(text):,} characters). It defines predict(rows).")

@@ -1,0 +1,114 @@
+"""`purenet predict`: one answer for each row of a CSV file, or for each PNG image."""
+
+from __future__ import annotations
+
+import glob
+import json
+import os
+import sys
+from argparse import Namespace
+from typing import Any
+
+from ..digits import DigitReader
+from ..digits.features import picture_features
+from ..estimators import Classifier
+from ..files import load_model, read_image
+from ..files.table import csv_text
+from ..files.writing import check_writable, write_text
+from ..matrix import argmax
+from ..targets import decode_labels
+from ..views.pictures import show_pictures
+from ..views.terminal import BOLD, Screen, counted, printable
+from .decisions import chosen, named_like_id
+from .evaluate import predict_answers
+from .new_rows import NewRows, plans_of
+
+Record = dict[str, Any]  # "prediction", and perhaps "probabilities" and "kept" cells
+
+
+def run(args: Namespace, screen: Screen) -> list[Record] | None:
+    paths = [path for pattern in args.inputs for path in expand(pattern)]
+    if args.output is not None:
+        check_writable(args.output, [args.model, *paths])
+    model = load_model(args.model)
+    if isinstance(model, DigitReader):
+        records = [read_digit(model, path, screen) for path in paths]
+    else:
+        aside = Screen(sys.stderr)  # standard output is the table alone
+        records = [record for path in paths for record in answer_rows(model, path, args, aside)]
+    if args.output is not None:
+        write_text(args.output, json.dumps(records) if args.json else as_csv(model, records))
+        screen.say(f"Wrote {counted(len(records), 'prediction')} to {args.output}")
+    elif not args.json and not isinstance(model, DigitReader):
+        text = as_csv(model, records)
+        sys.stdout.write(printable(text) if screen.live else text)
+    return records
+
+
+def expand(pattern: str) -> list[str]:
+    """The files that a wildcard stands for, since Windows leaves that to the program."""
+    return [pattern] if os.path.exists(pattern) else sorted(glob.glob(pattern)) or [pattern]
+
+
+def read_digit(model: DigitReader, path: str, screen: Screen) -> Record:
+    image = read_image(path)
+    try:
+        picture = model.see(image)
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+    probabilities = model.net.predict([picture_features(model.settings, picture)])[0]
+    digit = argmax(probabilities)
+    screen.say(f"{path}: {digit} (probability {probabilities[digit]:.1%})", BOLD)
+    show_pictures(screen, [(picture, "what it saw")])
+    return {
+        "kept": {"file": path},
+        "prediction": digit,
+        "probabilities": dict(enumerate(probabilities)),
+    }
+
+
+def answer_rows(model: Any, path: str, args: Namespace, screen: Screen) -> list[Record]:
+    new = NewRows(path, args, model, plans_of(model), screen)
+    table, rows = new.table, new.rows()
+    ids = {new.found.get(name) for name in new.about.get("ids", [])}
+    ids |= set(filter(named_like_id, table.names)) - {new.found[name] for name in new.used}
+    wanted = ids | set(chosen(args.keep, table))
+    kept = {name: table.raw(name) for name in table.names if name in wanted}
+    records: list[Record] = [
+        {"kept": {name: cells[i] for name, cells in kept.items()}} for i in range(len(rows))
+    ]
+    if isinstance(model, Classifier):
+        outputs, classes = model.predict_proba(rows), model.classes_
+        names = target_names(model, len(classes)) if isinstance(classes[0], list) else classes
+        answers = decode_labels(classes, outputs, model.threshold)
+        for record, answer, row in zip(records, answers, outputs):
+            record.update(prediction=answer, probabilities=dict(zip(names, row)))
+    else:
+        for record, answer in zip(records, predict_answers(model, rows)):
+            record["prediction"] = answer if len(answer) > 1 else answer[0]
+    return records
+
+
+def target_names(model: Any, count: int) -> list[str]:
+    names = getattr(model, "about", {}).get("targets", [])
+    return list(names) if len(names) == count else [str(j + 1) for j in range(count)]
+
+
+def as_csv(model: Any, records: list[Record]) -> str:
+    """The kept columns, then the prediction for each target, then the probabilities."""
+    kept = list(dict.fromkeys(name for record in records for name in record["kept"]))
+    first = records[0]
+    several = isinstance(first["prediction"], list)
+    ours = ["prediction"]
+    if several:
+        ours = [f"prediction_{name}" for name in target_names(model, len(first["prediction"]))]
+    ours += [f"probability_{name}" for name in first.get("probabilities", [])]
+    rows = (
+        [
+            *map(record["kept"].get, kept),
+            *(record["prediction"] if several else [record["prediction"]]),
+            *(round(p, 6) for p in record.get("probabilities", {}).values()),
+        ]
+        for record in records
+    )
+    return csv_text([f"input_{name}" if name in ours else name for name in kept] + ours, rows)

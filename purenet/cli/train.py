@@ -1,0 +1,113 @@
+"""`purenet train`: set a job up from the data, train it, test it, and keep what was asked for."""
+
+from __future__ import annotations
+
+import os
+import time
+from argparse import Namespace
+
+from ..views.pictures import show_curve
+from ..views.scores import headline
+from ..views.terminal import Screen
+from .progress import Progress
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .image_job import ImageJob
+    from .table_job import TableJob
+
+DIGIT_OPTIONS = ("per_class", "handwriting")
+TABLE_OPTIONS = ("target", "ignore", "categorical", "numeric", "task", "loss", "threshold")
+
+
+def run(args: Namespace, screen: Screen) -> dict[str, Any]:
+    started = time.perf_counter()
+    check_outputs(args)
+    job = make_job(args, screen)
+    with Progress(screen) as progress:
+        history = job.train(progress)
+        try:
+            if progress.interrupted:
+                screen.note("Stopped by Ctrl-C; keeping what was learned so far.")
+            screen.heading("Loss")
+            show_curve(screen, progress.losses)
+            scores = job.test()
+            if scores.get("accuracy") is not None:
+                job.model.about["test_accuracy"] = scores["accuracy"]
+        finally:  # a failed or interrupted test must not cost the model
+            if args.save:
+                from ..files import save_model
+
+                save_model(job.model, args.save)
+                screen.heading(f"Saved the model to {args.save}")
+    seconds = time.perf_counter() - started
+    if args.report:
+        write_report(args, job, history, scores)
+        screen.heading(f"Wrote the report to {args.report}")
+    hint = "" if args.save else " Add --save model.json to keep the model."
+    screen.show("", f"Done in {seconds:.1f} s.{hint}")
+    return {**scores, "history": history, "notes": screen.notes, "seconds": seconds}
+
+
+def make_job(args: Namespace, screen: Screen) -> ImageJob | TableJob:
+    """Each kind of job is imported only when it is needed, which keeps start-up short."""
+    if args.data is not None:
+        os.stat(args.data)
+        refuse_options(args, DIGIT_OPTIONS, "rendered digits: leave it out, or give no DATA")
+    if args.data is None or os.path.isdir(args.data):
+        from .image_job import ImageJob
+
+        refuse_options(args, TABLE_OPTIONS, "tables: leave it out, or give a CSV file")
+        return ImageJob(args, screen)
+    from .table_job import TableJob
+
+    return TableJob(args, screen)
+
+
+def refuse_options(args: Namespace, names: tuple[str, ...], purpose: str) -> None:
+    for name in names:
+        if getattr(args, name):
+            raise ValueError(f"--{name.replace('_', '-')} is for {purpose}")
+
+
+def check_outputs(args: Namespace) -> None:
+    """Find out before the training, not after it, that a file cannot be written."""
+    outputs = [path for path in (args.save, args.report) if path is not None]
+    if len(set(map(os.path.realpath, outputs))) < len(outputs):
+        raise ValueError("--save and --report name the same file: give each its own")
+    for path in outputs:
+        from ..files.writing import check_writable
+
+        check_writable(path, [source for source in (args.data, args.test) if source])
+
+
+def write_report(
+    args: Namespace,
+    job: ImageJob | TableJob,
+    history: dict[str, list[float]],
+    scores: dict[str, Any],
+) -> None:
+    from ..files.writing import write_text
+    from ..views.report import report_page
+
+    facts = [("Network", "-".join(map(str, job.net.sizes))), ("Seed", str(args.seed))]
+    if scores["rows"]:
+        name, value, baseline = headline(scores)
+        facts[:0] = [(f"Test {name}", value), ("Baseline", baseline)]
+    facts += [("Training rows", f"{len(job.y):,}"), ("Test rows", f"{scores['rows']:,}")]
+    classes = scores.get("classes", [])
+    title = os.path.basename(os.path.abspath(args.data)) if args.data else "rendered digits"
+    page = report_page(
+        f"purenet: {title}",
+        facts,
+        history,
+        classes=[c["label"] for c in classes],
+        confusion=scores.get("confusion"),
+        label_scores=[
+            (c["label"], c["precision"], c["recall"], c["f1"], c["count"]) for c in classes
+        ],
+        **job.figures(),
+    )
+    write_text(args.report, page)

@@ -1,0 +1,123 @@
+"""How a model did on test rows, beside a baseline that does nothing: as a dict, and on screen."""
+
+from __future__ import annotations
+
+from collections import Counter
+from math import sqrt
+
+from ..metrics import accuracy, class_scores, confusion_matrix, f1, mae, mse, r2
+from .terminal import BOLD, DIM, GREEN, RED, WIDTH, Screen, counted, label_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Scores = dict[str, Any]
+
+CLASS_FIGURES = ("precision", "recall", "f1", "count")
+
+
+def commonest(labels: Any) -> Any:
+    return Counter(labels).most_common(1)[0][0]
+
+
+def score_classes(truth: list[Any], predicted: list[Any], known: list[Any]) -> Scores:
+    """One label a row. The baseline always answers the commonest of the `known` answers."""
+    by_class = class_scores(truth, predicted)
+    return {
+        "task": "classification",
+        "rows": len(truth),
+        "accuracy": accuracy(truth, predicted),
+        "baseline_accuracy": truth.count(commonest(known)) / len(truth),
+        "classes": [dict(zip(CLASS_FIGURES, s), label=label) for label, s in by_class.items()],
+        "confusion": confusion_matrix(truth, predicted),
+    }
+
+
+def score_labels(
+    truth: list[Any], predicted: list[Any], known: list[Any], names: list[str]
+) -> Scores:
+    """Rows of 0 and 1. The baseline gives each label its commonest value."""
+    guess = [[commonest(column) for column in zip(*known)]] * len(truth)
+    each = [class_scores(t, p).get(1, (0, 0, 0, 0)) for t, p in zip(zip(*truth), zip(*predicted))]
+    return {
+        "task": "multilabel",
+        "rows": len(truth),
+        "accuracy": accuracy(truth, predicted),
+        "baseline_accuracy": accuracy(truth, guess),
+        "f1": f1(truth, predicted),
+        "baseline_f1": f1(truth, guess),
+        "classes": [dict(zip(CLASS_FIGURES, s), label=name) for name, s in zip(names, each)],
+    }
+
+
+def score_values(
+    truth: list[Any], predicted: list[Any], known: list[Any], names: list[str]
+) -> Scores:
+    """Rows of numbers. The baseline always answers the mean."""
+
+    def figures(t: Any, p: Any, guess: Any) -> Scores:
+        baseline = mae(t, [guess] * len(t))
+        return {"mae": mae(t, p), "rmse": sqrt(mse(t, p)), "r2": r2(t, p), "baseline_mae": baseline}
+
+    means = [sum(column) / len(column) for column in zip(*known)]
+    each = map(figures, zip(*truth), zip(*predicted), means)
+    return {
+        "task": "regression",
+        "rows": len(truth),
+        **figures(truth, predicted, means),
+        "targets": [dict(scores, name=name) for name, scores in zip(names, each)],
+    }
+
+
+def figure(value: float) -> str:
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.4g}"
+
+
+def headline(scores: Scores) -> tuple[str, str, str]:
+    """The one figure to look at: its name, its value, and the baseline's."""
+    if scores["task"] == "regression":
+        return "MAE", figure(scores["mae"]), f"{figure(scores['baseline_mae'])} for the mean"
+    if scores["task"] == "multilabel":
+        usual = f"{scores['baseline_f1']:.3f} for each label's commonest value"
+        return "micro-F1", f"{scores['f1']:.3f}", usual
+    usual = f"{scores['baseline_accuracy']:.1%} for the commonest class"
+    return "accuracy", f"{scores['accuracy']:.2%}", usual
+
+
+def show_scores(screen: Screen, scores: Scores, noun: str) -> None:
+    name, value, baseline = headline(scores)
+    screen.heading(f"Test {name}: {value} on {counted(scores['rows'], noun)}")
+    screen.say(f"Baseline: {baseline}", DIM)
+    screen.show("")
+    if scores["task"] == "regression":
+        rows = [["target", "MAE", "RMSE", "R2", "baseline MAE"]]
+        for t in scores["targets"]:
+            figures = [figure(t[key]) for key in ("mae", "rmse", "r2", "baseline_mae")]
+            rows.append([label_text(t["name"]), *figures])
+    else:
+        rows = [["class", "precision", "recall", "F1", "count"]]
+        for c in scores["classes"]:
+            shares = [f"{c[key]:.3f}" for key in CLASS_FIGURES[:3]]
+            rows.append([label_text(c["label"]), *shares, f"{c['count']:,}"])
+    screen.table(rows)
+    if "confusion" in scores:
+        show_confusion(screen, [c["label"] for c in scores["classes"]], scores["confusion"])
+
+
+def show_confusion(screen: Screen, classes: list[Any], counts: list[list[int]]) -> None:
+    """The confusion matrix, if it fits. Long names are numbered across the top."""
+    names = heads = [label_text(label, 20) for label in classes]
+    if (2 + max(map(len, names))) * (len(names) + 1) > WIDTH:
+        heads = [f"[{k + 1}]" for k in range(len(names))]
+        names = [f"{head} {name}" for head, name in zip(heads, names)]
+    left = 2 + max(map(len, names))
+    cell = 2 + max(len(str(max(map(max, counts)))), *map(len, heads))
+    if left + cell * len(names) > WIDTH:
+        return
+    screen.show("", screen.paint("Confusion matrix", BOLD) + " (rows: truth; columns: predicted)")
+    screen.show(screen.paint(" " * left + "".join(head.rjust(cell) for head in heads), DIM))
+    for i, row in enumerate(counts):
+        styles = [DIM if not n else GREEN if i == j else RED for j, n in enumerate(row)]
+        cells = [screen.paint(str(n or ".").rjust(cell), style) for n, style in zip(row, styles)]
+        screen.show(screen.paint(f"  {names[i]}".ljust(left), DIM) + "".join(cells))
