@@ -39,7 +39,8 @@ def see_image(settings: Settings, image: Any, name: str) -> list[float]:
     grid = image_grid(image, name)
     white = 255.0 if any(max(row[:: 1 + len(row) // 64]) > 2 for row in grid) else 1.0
     if frame != "upright" and len(grid) == size and len(image) == size * size:
-        return [tone / white for tone in image]  # one of the rows that the network trained on
+        # Such a network trained on rows like this one, just as they were.
+        return list(image) if white == 1.0 else [tone / white for tone in image]
     try:
         ink = find_object(grid, white) if frame == "object" else find_ink(grid, white)
     except ValueError as error:

@@ -6,7 +6,7 @@ and the slope of x against y how much it leans. One resampling undoes all three.
 
 from __future__ import annotations
 
-from math import sqrt
+from math import ceil, sqrt
 
 from .paper import shrink_grid
 
@@ -22,20 +22,19 @@ def ink_moments(ink: Grid) -> tuple[float, float, float, float, float]:
     mass = sx = sy = sxx = sxy = syy = 0.0
     y = 0.5
     for row in ink:
-        if any(row):
-            weight = moment = 0.0
-            x = 0.5
-            for tone in row:
-                if tone:
-                    weight += tone
-                    moment += tone * x
-                    sxx += tone * x * x
-                x += 1.0
-            mass += weight
-            sx += moment
-            sy += weight * y
-            sxy += moment * y
-            syy += weight * y * y
+        weight = moment = 0.0
+        x = 0.5
+        for tone in row:
+            if tone:
+                weight += tone
+                moment += tone * x
+                sxx += tone * x * x
+            x += 1.0
+        mass += weight
+        sx += moment
+        sy += weight * y
+        sxy += moment * y
+        syy += weight * y * y
         y += 1.0
     x, y = sx / mass, sy / mass
     # A cell is a square, not a point, which adds 1/12 to each variance.
@@ -49,7 +48,7 @@ def frame_upright(ink: Grid, size: int, fill: float) -> list[float]:
     x, y, slant, wide, high = ink_moments(ink)
     down = 3.4 * max(high, 0.5 * wide) / (fill * size)  # a digit is about 3.4 deviations high
     across = down * max(0.5, 1.45 * (wide / high) ** 0.85)
-    return resample_ink(ink, size, (x, y), (across, down), slant, 0.15)
+    return resample_ink(ink, size, (x, y), (across, down), slant, 0.2)
 
 
 def frame_by_box(ink: Grid, size: int, fill: float, by_mass: bool) -> list[float]:
@@ -58,7 +57,7 @@ def frame_by_box(ink: Grid, size: int, fill: float, by_mass: bool) -> list[float
     step = max(height, width) / (fill * size)
     x, y = ink_moments(ink)[:2] if by_mass else (width / 2, height / 2)
     # Moving by whole pixels spares a picture that is already framed from being blurred.
-    x, y = [(int(c / step + size % 2 / 2 + 0.25) - size % 2 / 2) * step for c in (x, y)]
+    x, y = [(int(c / step + 0.01) + size % 2 / 2) * step for c in (x, y)]
     return resample_ink(ink, size, (x, y), (step, step), 0.0, 0.0)
 
 
@@ -70,28 +69,32 @@ def resample_ink(
     Each pixel blends its four nearest cells: first two rows, then two places in that blend.
     `haze`, a share of the peak, is taken off every pixel: zeros cost the network nothing.
     """
-    factor = int(max(steps) / 1.7) + 1  # longer steps could stride over a line
+    factor = int(max(steps) / 2) + 1  # longer steps could stride over a line
     ink = shrink_grid(ink, factor)
     across, down = steps[0] / factor, steps[1] / factor
-    width = len(ink[0])
+    width, middle = len(ink[0]), (size - 1) / 2
     ink = [[0.0] * width] + ink + [[0.0] * width]
-    middle = (size - 1) / 2
-    picture = [0.0] * (size * size)
+    inked, tones = [], []
     for row in range(size):
         drop = (row - middle) * down
         y = centre[1] / factor + 0.5 + drop
         if 0.0 <= y < len(ink) - 1:
             above, below, t = ink[int(y)], ink[int(y) + 1], y % 1.0
-            line = [0.0] + [a + (b - a) * t for a, b in zip(above, below)] + [0.0]
+            line = [0.0] + [a + (b - a) * t for a, b in zip(above, below)] + [0.0, 0.0]
             x = centre[0] / factor + 0.5 + slant * drop - middle * across
-            end = width + 1.0
-            for at in range(row * size, row * size + size):
-                if 0.0 <= x < end:
-                    i = int(x)
-                    a, b = line[i], line[i + 1]
-                    if a or b:
-                        picture[at] = a + (b - a) * (x - i)
+            first, last = max(0, ceil(-x / across)), min(size, ceil((width + 1 - x) / across))
+            x += first * across
+            for at in range(row * size + first, row * size + last):
+                i = int(x)
+                a, b = line[i], line[i + 1]
+                if a or b:
+                    inked.append(at)
+                    tones.append(a + (b - a) * (x - i))
                 x += across
-    peak = max(picture)
+    picture = [0.0] * (size * size)
+    peak = max(tones) if tones else 0.0
     low, span = haze * peak, peak - haze * peak
-    return [(tone - low) / span if tone > low else 0.0 for tone in picture]
+    for at, tone in zip(inked, tones):
+        if tone > low:
+            picture[at] = (tone - low) / span
+    return picture

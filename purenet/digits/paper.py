@@ -9,8 +9,6 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Callable
-
     Grid = list[list[float]]
     Cell = tuple[int, int]  # row, column
     Box = tuple[int, int, int, int]  # top, bottom, left, right, as for slices
@@ -21,27 +19,29 @@ BLANK_IMAGE = "is blank: nothing on it stands out from the paper as a stroke doe
 
 def find_ink(image: Grid, white: float) -> Grid:
     """The strokes in `image`, whose greys run from 0 to `white`."""
-    roomy = max(len(image), len(image[0])) > 32
+    small = max(len(image), len(image[0])) / 4
     while True:
         side = max(len(image), len(image[0]))
-        factor = max(1, side // (40 + side // 32))
+        factor = max(1, min(side // (40 + side // 32), len(image) // 12, len(image[0]) // 12))
         ink = remove_paper(shrink_grid(image, factor))
         marks = ink_marks(ink, 0.04 * white / factor)
         cells = digit_cells(marks)
-        top, bottom, left, right = box = box_around(cells)
+        top, bottom, left, right = box_around(cells)
         length = max(bottom - top, right - left)
         margin = 2 + length // 6
-        if factor == 1 or length + 2 * margin >= 0.8 * side / factor:
+        if factor == 1 or length + 2 * margin >= 0.7 * side / factor:
             break
-        around = (top - margin, bottom + margin, left - margin, right + margin)
-        image = crop_grid(image, around, factor)
-    is_speck = length < 5 or (roomy and len(cells) > 0.72 * length * length)
+        top, left = max(0, top - margin) * factor, max(0, left - margin) * factor
+        bottom, right = (bottom + margin) * factor, (right + margin) * factor
+        image = [row[left:right] for row in image[top:bottom]]
+    is_blob = length < 7 or len(cells) > 0.6 * length * length
+    is_speck = length < 4 or (is_blob and length * factor < small)
     if is_speck or 4 * len(cells) < sum(map(len, marks)):
         raise ValueError(BLANK_IMAGE)
     strokes = [[0.0] * len(row) for row in ink]
     for y, x in cells:
         strokes[y][x] = ink[y][x]
-    return thicken_strokes(crop_grid(strokes, box, 1), length)
+    return thicken_strokes(trim_grid(strokes), length)
 
 
 def find_object(image: Grid, white: float) -> Grid:
@@ -50,8 +50,9 @@ def find_object(image: Grid, white: float) -> Grid:
     peak = max(map(max, ink))
     if peak < 0.04 * white:
         raise ValueError(BLANK_IMAGE)
-    least = max(0.02 * peak, 3 * paper_and_grain(ink)[1])
-    return crop_grid(ink, box_around(cells_above(ink, min(least, peak / 4))), 1)
+    paper, grain = paper_and_grain(ink)
+    least = min(max(0.02 * peak, paper + 4 * grain), peak / 4)
+    return trim_grid([[tone if tone > least else 0.0 for tone in row] for row in ink])
 
 
 def shrink_grid(grid: Grid, factor: int) -> Grid:
@@ -71,62 +72,107 @@ def shrink_grid(grid: Grid, factor: int) -> Grid:
     return shrunk
 
 
-def crop_grid(grid: Grid, box: Box, factor: int) -> Grid:
-    top, bottom, left, right = [max(0, edge * factor) for edge in box]
-    return [row[left:right] for row in grid[top:bottom]]
+def trim_grid(ink: Grid) -> Grid:
+    """The ink without its empty margins.
+
+    >>> trim_grid([[0, 0, 0], [0, 1, 2]])
+    [[1, 2]]
+    """
+    rows, columns = list(map(any, ink)), list(map(any, zip(*ink)))
+    left, right = columns.index(True), len(columns) - columns[::-1].index(True)
+    return [row[left:right] for row in ink[rows.index(True) : len(rows) - rows[::-1].index(True)]]
 
 
 def grid_columns(grid: Grid) -> Grid:
     return list(map(list, zip(*grid)))
 
 
-def grid_sides(grid: Grid) -> Grid:
-    return [grid[0], grid[-1], [row[0] for row in grid], [row[-1] for row in grid]]
+def grid_sides(grid: Grid, depth: int) -> Grid:
+    ends = (depth, -1 - depth)
+    return [grid[i] for i in ends] + [[row[i] for row in grid] for i in ends]
 
 
 def remove_paper(grid: Grid) -> Grid:
     """How far each cell departs from the paper around it, towards the ink."""
-    low, high = min(map(min, grid)), max(map(max, grid))
-    sides = grid_sides(grid)
-    probes = [tone for side in sides for tone in (side[0], sorted(side)[len(side) // 2])]
-    probes.append(grid[-1][-1])
-    probes.append(grid[0][-1])
-    is_even = min(max(probes) - low, high - min(probes)) <= 0.02 * (high - low)
-    is_cropped = sum([max(side) - min(side) > 0.6 * (high - low) for side in sides]) > 2
-    if is_even or is_cropped or min(len(grid), len(grid[0])) < 12:
+    if paper_is_even(grid):
         return remove_even_paper(grid)
-    if ridge_vote(grid) + ridge_vote(grid_columns(grid)) < 0:
-        grid = [[-tone for tone in row] for row in grid]
-    # Wiping out all that is narrower than a window, then growing back the rest, leaves the paper.
-    window = max(len(grid), len(grid[0])) // 2
-    paper = slide_window(slide_window(grid, min, window, window - 1), max, window, 0)
-    return [[a - b for a, b in zip(row, under)] for row, under in zip(grid, paper)]
+    side = max(len(grid), len(grid[0]))
+    if line_vote(grid, 2) + line_vote(grid, side // 8) < 0:
+        grid = negative_grid(grid)
+    # The ink is now the lighter tone. Spreading the dark over it, then the light back, leaves bare
+    # paper, unless the window was narrower than the pen: then a sharp edge is left behind.
+    sharpness, bends = grid_sharpness(grid), sorted(map(abs, grid_bends(grid, 1)))
+    noise = bends[len(bends) // 4] / 0.78  # its deviation, were the noise a bell curve
+    for window in (side // 10 + 2, side // 4 + 2, side // 2 + 2):
+        darkest = negative_grid(spread_light(negative_grid(grid), window, window - 1))
+        paper = spread_light(darkest, window, 0)
+        if grid_sharpness(paper) < 0.2 * sharpness + noise:
+            break
+    ink = [[max(0.0, a - b - 3 * noise) for a, b in zip(r, s)] for r, s in zip(grid, paper)]
+    if sharpness < 11 * noise or not 3.5 * noise < max(map(max, ink)) < 2.5 * sharpness:
+        raise ValueError(BLANK_IMAGE)  # only grain, or only soft shadows
+    return ink
+
+
+def paper_is_even(grid: Grid) -> bool:
+    """Is the border of one tone, or the crop so tight that no shading could be told from ink?"""
+    if min(len(grid), len(grid[0])) < 12:
+        return True
+    low, high = min(map(min, grid)), max(map(max, grid))
+    sides = grid_sides(grid, 0)
+    probes = [tone for s in sides for tone in (s[0], s[-1], sorted(s)[len(s) // 2])]
+    if min(max(probes) - low, high - min(probes)) <= 0.02 * (high - low):
+        return True
+    rims = [outer + inner for outer, inner in zip(sides, grid_sides(grid, 1))]
+    touched = sum([max(rim) - min(rim) > 0.7 * (high - low) for rim in rims])
+    return touched > 2 and grid_sharpness(grid) > 0.3 * (high - low)
 
 
 def remove_even_paper(grid: Grid) -> Grid:
     """The same for paper of one tone: that which holds most of the corners, border and area."""
     low, high = min(map(min, grid)), max(map(max, grid))
     corners = [[row[0], row[-1]] for row in (grid[0], grid[-1])]
-    tones = [sum(map(sum, g)) / sum(map(len, g)) for g in (corners, grid_sides(grid), grid)]
+    tones = [sum(map(sum, g)) / sum(map(len, g)) for g in (corners, grid_sides(grid, 0), grid)]
     if sum(tones) / 3 > (low + high) / 2:
         return [[high - tone for tone in row] for row in grid]
     return [[tone - low for tone in row] for row in grid] if low else grid
 
 
-def ridge_vote(grid: Grid) -> float:
-    """Positive if the rows cross light lines, negative if dark ones. Slopes and steps cancel."""
-    vote = 0.0
-    for gap in (2, len(grid[0]) // 8, len(grid[0]) // 4):
-        for row in grid:
-            vote += sum([(2 * b - a - c) ** 3 for a, b, c in zip(row, row[gap:], row[2 * gap :])])
-    return vote
+def negative_grid(grid: Grid) -> Grid:
+    return [[-tone for tone in row] for row in grid]
 
 
-def slide_window(grid: Grid, pick: Callable[[list[float]], float], side: int, over: int) -> Grid:
-    """The `pick` (min or max) of every square window that overhangs by at most `over` cells."""
-    for _ in range(2):
-        starts = range(-over, len(grid[0]) + over - side + 1)
-        grid = grid_columns([[pick(row[max(0, x) : x + side]) for x in starts] for row in grid])
+def grid_bends(grid: Grid, gap: int) -> list[float]:
+    """Second differences along the rows and the columns: zero on any even slope."""
+    lines = grid[::2] + grid_columns(grid)[::2]
+    return [b + b - a - c for s in lines for a, b, c in zip(s, s[gap:], s[2 * gap :])]
+
+
+def line_vote(grid: Grid, gap: int) -> float:
+    """Positive for light lines, negative for dark: a line bends twice as hard as its flanks."""
+    bends = grid_bends(grid, gap)
+    usual = sum(bends) / len(bends)
+    return sum([(bend - usual) ** 3 for bend in bends])
+
+
+def grid_sharpness(grid: Grid) -> float:
+    return max(map(abs, grid_bends(grid, 1 + min(len(grid), len(grid[0])) // 20)))
+
+
+def spread_light(grid: Grid, side: int, overhang: int) -> Grid:
+    """The largest value in each square window. Two windows make one of twice the length.
+
+    >>> spread_light([[1, 0, 0]], 2, 1)
+    [[1, 1, 0, 0], [1, 1, 0, 0]]
+    """
+    for _ in ("down", "across"):
+        grid = grid[:1] * overhang + grid + grid[-1:] * overhang
+        span = 1
+        while span < side:
+            step = min(span, side - span)
+            grid = [[a if a > b else b for a, b in zip(r, s)] for r, s in zip(grid, grid[step:])]
+            span += step
+        grid = grid_columns(grid)
     return grid
 
 
@@ -134,12 +180,9 @@ def paper_and_grain(ink: Grid) -> tuple[float, float]:
     """The usual value of the cells without ink, and how far noise moves them."""
     tones = sorted([tone for row in ink[:: 1 + len(ink) // 12] for tone in row])
     bare = [tone for tone in tones if tone <= (tones[0] + tones[-1]) / 2]
-    paper = bare[len(bare) // 2]
-    return paper, paper - bare[len(bare) // 10]
-
-
-def cells_above(ink: Grid, least: float) -> list[Cell]:
-    return [(y, x) for y, row in enumerate(ink) for x, tone in enumerate(row) if tone > least]
+    third = bare[len(bare) // 3]  # the upper ones may be the soft rims of strokes
+    grain = 1.5 * (third - bare[len(bare) // 10])
+    return third + grain / 3, grain
 
 
 def ink_marks(ink: Grid, least: float) -> list[list[Cell]]:
@@ -148,7 +191,8 @@ def ink_marks(ink: Grid, least: float) -> list[list[Cell]]:
     contrast = max(map(max, ink)) - paper
     if contrast <= max(least, 4 * grain):
         raise ValueError(BLANK_IMAGE)
-    cells = cells_above(ink, paper + max(FAINTEST_INK * contrast, min(3 * grain, contrast / 2)))
+    floor = paper + max(FAINTEST_INK * contrast, min(3 * grain, contrast / 2))
+    cells = [(y, x) for y, row in enumerate(ink) for x, tone in enumerate(row) if tone > floor]
     unseen = set(cells)
     marks = []
     for start in cells:
@@ -193,4 +237,4 @@ def stroke_width(ink: Grid) -> float:
 def thicken_strokes(ink: Grid, length: int) -> Grid:
     """Widen a fine pen to a tenth of the digit's length, so that it survives shrinking."""
     extra = int(0.1 * length - stroke_width(ink)) if length > 22 else 0
-    return slide_window(ink, max, extra + 1, extra) if extra > 0 else ink
+    return spread_light(ink, extra + 1, extra) if extra > 0 else ink

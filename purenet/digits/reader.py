@@ -15,8 +15,8 @@ from __future__ import annotations
 from ..matrix import argmax
 from ..metrics import accuracy
 from ..mlp import MLP
-from .features import DIRECTION_CELLS, image_grid, images_to_features, see_image
-from .paper import box_around, cells_above, crop_grid, stroke_width
+from .features import DIRECTION_CELLS, image_grid, picture_features, see_image
+from .paper import stroke_width, trim_grid
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,8 +48,14 @@ class DigitReader:
 
     def predict_proba(self, images: Iterable[Any]) -> list[list[float]]:
         """For each image, the probability of each class."""
-        features = images_to_features(self.settings, images)
-        return self.net.predict(features) if features else []
+        answers, batch = [], []
+        for number, image in enumerate(images):
+            picture = see_image(self.settings, image, f"image {number}")
+            batch.append(picture_features(self.settings, picture))
+            if len(batch) == 200:  # a batch at a time, so that memory stays flat
+                answers += self.net.predict(batch)
+                batch = []
+        return answers + self.net.predict(batch) if batch else answers
 
     def predict(self, images: Iterable[Any]) -> list[int]:
         """For each image, the likeliest class."""
@@ -90,7 +96,7 @@ def settings_for_images(rows: Sequence[Any]) -> Settings:
         grid = image_grid(list(rows[number]), f"image {number}")
         peak = max(map(max, grid))
         if peak > 0:
-            ink = crop_grid(grid, box_around(cells_above(grid, 0.02 * peak)), 1)
+            ink = trim_grid([[float(tone > 0.05 * peak) for tone in row] for row in grid])
             lengths.append(max(len(ink), len(ink[0])))
             widths.append(stroke_width(ink) / lengths[-1])
     if not lengths:
@@ -98,7 +104,7 @@ def settings_for_images(rows: Sequence[Any]) -> Settings:
     middle = len(lengths) // 2
     settings = {
         "size": len(grid),
-        "frame": "strokes" if sorted(widths)[middle] < 0.19 else "object",
+        "frame": "strokes" if sorted(widths)[middle] < 0.3 else "object",
         "fill": max(0.1, sorted(lengths)[middle] / len(grid)),
         "features": "pixels",
     }

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from .features import picture_features
 from .normalize import frame_upright
+from .paper import trim_grid
 from .render import DigitWriter, deal_digits
 
 TYPE_CHECKING = False
@@ -16,11 +17,11 @@ if TYPE_CHECKING:
 QUICK: dict[str, Any] = {
     "per_class": 300,
     "variations": {},
-    "settings": {"size": 16, "frame": "upright", "fill": 0.65, "features": "pixels"},
+    "settings": {"size": 16, "frame": "upright", "fill": 0.7, "features": "pixels"},
     "hidden": (32,),
     "epochs": 2,
-    "batch_size": 50,
-    "rate": 0.03,
+    "batch_size": 40,
+    "rate": 0.035,
     "dropout": 0.0,
 }
 
@@ -52,7 +53,7 @@ def recipe_digits(
     features, pictures = [], []
     for digit in labels:
         row = writer.write(digit, rng)
-        ink = [row[at : at + size] for at in range(0, len(row), size)]
+        ink = trim_grid([row[at : at + size] for at in range(0, len(row), size)])
         pictures.append(frame_upright(ink, settings["size"], settings["fill"]))
         features.append(picture_features(settings, pictures[-1]))
         if progress and (len(features) % 100 == 0 or len(features) == len(labels)):

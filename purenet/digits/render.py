@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     Span = Union[float, tuple[float, float]]
 
 DIGIT_HEIGHT = 10 / 16  # of the frame, at scale 1
+WARP_LIMITS = (0.25, 0.6, 0.3, 0.6, 0.2, 0.35, 0.4)  # of the seven terms in `distort`
 TEXT_SHADES = " .:-=+*#%@"
 
 
@@ -48,7 +49,7 @@ class DigitWriter:
         warp: float = 1.0,
         wear: float = 0.0,
     ) -> None:
-        self.size = whole_between("size", size, 8, 512)
+        self.size = whole_between("size", size, 8, 256)
         self.shift = number_between("shift", shift, 0, 8) * size / 16
         self.rotation = number_between("rotation", rotation, 0, 3.15)
         self.scale = span_between("scale", scale, 0.2, 4)
@@ -56,39 +57,45 @@ class DigitWriter:
         self.slant = number_between("slant", slant, 0, 2)
         self.warp = number_between("warp", warp, 0, 3)
         self.wear = number_between("wear", wear, 0, 3)
-        self.glyphs = [[read_glyph(w, path) for w, path in styles] for styles in GLYPH_STYLES]
+        self.glyphs: dict[tuple[int, int], Glyph] = {}  # these two fill up as they are needed
         self.pens: dict[tuple[float, float], list[Stamp]] = {}
 
     def write(self, digit: int, rng: Rng, style: int | None = None) -> list[float]:
         """One picture of `digit`, as a flat row."""
-        if style is None:
-            style = rng.below(len(self.glyphs[digit]) if self.wear else COMMON_STYLES)
-        glyph = self.glyphs[digit][style]
-        if self.wear:
-            glyph = stray_glyph(glyph, self.wear, rng)
-        thickness = rng.uniform(self.thickness[0], self.thickness[1])
-        radius = max(0.375, int(thickness * self.size / 4 + 0.5) / 8)
+        glyph = self.distort(self.pick_glyph(digit, style, rng), rng)
+        radius, stamps = self.pick_pen(rng)
         dots = []
-        for stroke in self.distort(glyph, rng):
-            dots += trace_curve(stroke, 0.85 * sqrt(radius))
-        flatness = 1.0
-        if self.wear:
-            if rng.random() < 0.15 * self.wear:  # the pen skips
-                start = rng.below(len(dots))
-                dots = dots[:start] + dots[start + len(dots) // 12 :]
-            if rng.random() < 0.2 * self.wear and radius > 0.9:
-                flatness = 2.5
+        for stroke in glyph:
+            dots += trace_curve(stroke, 0.85 * sqrt(radius))  # close enough for a smooth edge
+        if self.wear and rng.random() < 0.15 * self.wear:  # the pen skips
+            start = rng.below(len(dots))
+            dots = dots[:start] + dots[start + len(dots) // 12 :]
+        dots, offset = self.place(dots, radius, rng)
+        return stamp_dots(dots, offset, stamps, self.size)
+
+    def pick_glyph(self, digit: int, style: int | None, rng: Rng) -> Glyph:
+        if style is None:
+            style = rng.below(len(GLYPH_STYLES[digit]) if self.wear else COMMON_STYLES)
+        if (digit, style) not in self.glyphs:
+            width, path = GLYPH_STYLES[digit][style]
+            self.glyphs[digit, style] = read_glyph(width, path)
+        glyph = self.glyphs[digit, style]
+        return stray_glyph(glyph, self.wear, rng) if self.wear else glyph
+
+    def pick_pen(self, rng: Rng) -> tuple[float, list[Stamp]]:
+        """A pen's radius, to an eighth of a pixel, and its stamps."""
+        width = rng.uniform(self.thickness[0], self.thickness[1]) * self.size / 16
+        radius = max(3, int(4 * width + 0.5)) / 8
+        is_flat = self.wear and radius > 0.9 and rng.random() < 0.2 * self.wear
+        flatness = 2.5 if is_flat else 1.0  # a flat nib gives the thick and thin of print
         if (radius, flatness) not in self.pens:
             self.pens[radius, flatness] = pen_stamps(self.size, radius, flatness)
-        dots, offset = self.place(dots, radius, rng)
-        return stamp_dots(dots, offset, self.pens[radius, flatness], self.size)
+        return radius, self.pens[radius, flatness]
 
     def distort(self, glyph: Glyph, rng: Rng) -> Glyph:
-        """The glyph bent, stretched, slanted, turned and scaled to pixels."""
-        warp = self.warp
+        """The glyph warped by a random polynomial, then slanted, turned and scaled to pixels."""
         stretch, taper, bow, wave, tilt, lift, arch = [
-            warp * most * (2.0 * rng.random() - 1.0)
-            for most in (0.25, 0.6, 0.3, 0.6, 0.2, 0.35, 0.4)
+            self.warp * most * (2.0 * rng.random() - 1.0) for most in WARP_LIMITS
         ]
         slant = rng.uniform(-self.slant, self.slant)
         angle = rng.uniform(-self.rotation, self.rotation)
