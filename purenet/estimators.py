@@ -126,12 +126,13 @@ class Estimator:
     def schedule(self, rows: int) -> tuple[int, int]:
         """The batch size and the epochs: a few hundred steps at the least, however few the rows."""
         batch_size = 32 if rows < 4000 else 64 if rows < 10_000 else 128
+        epochs = None if self.epochs is None else check_count(self.epochs, "epochs")
         if self.batch_size is not None:
             batch_size = check_count(self.batch_size, "batch_size")
-        if self.epochs is not None:
-            return batch_size, check_count(self.epochs, "epochs")
-        batches = -(-rows // batch_size)
-        return batch_size, max(500 // batches, min(30, 350_000 // rows), 3)
+        elif epochs:
+            batch_size = max(8, min(batch_size, rows * epochs // 500))
+        batches = (rows + batch_size - 1) // batch_size
+        return batch_size, epochs or max(500 // batches, min(30, 350_000 // rows), 3)
 
     def trained_net(self) -> MLP:
         if not hasattr(self, "net_"):

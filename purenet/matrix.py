@@ -9,16 +9,8 @@ There are three products here, and they mean the same. Read `plain_product`; the
 
 from __future__ import annotations
 
-import math
-
 from .checks import check_rows
-from .packed import CAN_PACK, packed_product, rounding_hides_features
-
-try:
-    from itertools import compress
-    from operator import mul
-except ImportError:
-    pass  # then CAN_PACK is false, and `plain_product` does everything
+from .packed import CAN_PACK, packed_product, rounding_hides_features, unpacked_product
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,7 +35,7 @@ def matmul(a: Rows, b: Rows) -> Matrix:
             f"cannot multiply {len(a)}x{len(a[0])} by {len(b)}x{len(b[0])}: "
             "b needs one row for each column of a"
         )
-    return float_product(a, b)
+    return [list(map(float, row)) for row in float_product(a, b)]
 
 
 def transpose(a: Rows) -> Matrix:
@@ -54,7 +46,12 @@ def transpose(a: Rows) -> Matrix:
     """
     if len(set(map(len, a))) > 1:  # zip would cut the longer rows short in silence
         raise ValueError("cannot transpose rows of different lengths: make them all one length")
-    return list(map(list, zip(*a)))
+    return list(map(list, transposed(a)))
+
+
+def transposed(a: Rows) -> Rows:
+    """Aᵀ, only to be read: its rows are tuples, which are quicker to make."""
+    return list(zip(*a))
 
 
 def add_to_rows(a: Rows, extra: Row) -> Matrix:
@@ -68,7 +65,7 @@ def hadamard(a: Rows, b: Rows) -> Matrix:
 
 
 def column_sums(a: Rows) -> Vector:
-    return list(map(sum, zip(*a)))
+    return list(map(sum, transposed(a)))
 
 
 def argmax(row: Row) -> int:
@@ -91,22 +88,8 @@ def plain_product(a: Rows, b: Rows) -> Matrix:
 
 
 def float_product(a: Rows, b: Rows) -> Matrix:
-    """A·B in full precision, with the inner loop left to Python's built-in functions."""
-    if not CAN_PACK or len(b) < 4:
-        return plain_product(a, b)
-    dot = getattr(math, "sumprod", None) or (lambda u, v: sum(map(mul, u, v)))
-    columns: Rows = []
-    result = []
-    for row in a:
-        factors = list(filter(None, row))
-        if len(factors) < 4:
-            result += plain_product([row], b)
-        elif 3 * len(factors) > 2 * len(b) or len(b[0]) < 4:  # too few zeros to be worth skipping
-            columns = columns or list(zip(*b))
-            result.append([dot(row, column) + 0.0 for column in columns])
-        else:
-            result.append([dot(factors, column) + 0.0 for column in zip(*compress(b, row))])
-    return result
+    """A·B in full precision, by the fastest way that this interpreter has."""
+    return unpacked_product(a, b) if CAN_PACK else plain_product(a, b)
 
 
 def fast_matmul(a: Rows, b: Rows) -> Matrix:

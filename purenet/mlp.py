@@ -25,7 +25,7 @@ from .checks import (
     check_targets,
 )
 from .losses import batch_loss, choose_loss
-from .matrix import add_to_rows, column_sums, float_product, hadamard, transpose
+from .matrix import add_to_rows, column_sums, float_product, hadamard, transposed
 from .rng import Rng
 
 TYPE_CHECKING = False
@@ -71,11 +71,11 @@ def backward_pass(
     db: list[Vector] = []
     for layer in reversed(range(len(weights))):
         x, _, _ = tape[layer]
-        dw.insert(0, product(transpose(x), dz))  # dW = Xᵀ·dZ      (k×m)·(m×n)
+        dw.insert(0, product(transposed(x), dz))  # dW = Xᵀ·dZ      (k×m)·(m×n)
         db.insert(0, column_sums(dz))  # db = dZ, summed over the batch
         if layer > 0:
             _, _, a = tape[layer - 1]  # this layer's X was the A of the layer below
-            da = product(dz, transpose(weights[layer]))  # dA = dZ·Wᵀ      (m×n)·(n×k)
+            da = product(dz, transposed(weights[layer]))  # dA = dZ·Wᵀ      (m×n)·(n×k)
             if masks:
                 da = hadamard(da, masks[layer - 1])
             dz = list(map(f_backward, a, da))  # dZ = dA ⊙ f′(Z)

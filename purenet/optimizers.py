@@ -121,9 +121,10 @@ class Adam(Optimizer):
         for ws, gs, ms, vs in zip(parameters, gradients, sums, squares):
             if any(gs) or any(ms):  # else nothing would move, as for a pixel that is never lit
                 for j, g in enumerate(gs):
-                    ms[j] = m = beta1 * ms[j] + g
-                    vs[j] = v = beta2 * vs[j] + g * g
-                    ws[j] -= rate * m / (sqrt(v) + epsilon)
+                    m = beta1 * ms[j] + g
+                    v = beta2 * vs[j] + g * g
+                    ws[j] = ws[j] - rate * m / (sqrt(v) + epsilon)
+                    ms[j], vs[j] = m, v
 
 
 def choose_optimizer(choice: Optimizer | str | None, last: Optimizer | None) -> Optimizer:

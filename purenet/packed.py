@@ -32,11 +32,12 @@ The way back is the same trick reversed. It works for any unit that is a power o
 
 from __future__ import annotations
 
+import math
 from math import floor, frexp, ldexp
 
 try:
     import sys
-    from itertools import compress
+    from itertools import compress, repeat
     from math import hypot
     from operator import add, mul, sub
     from struct import Struct
@@ -49,67 +50,65 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from .matrix import Matrix, Rows
+    from .matrix import Matrix, Row, Rows, Vector
 
 PIVOT = 1.5 * 2**23
 ROW_BITS, COLUMN_BITS = 15, 16
 SPARE_BITS = 9  # a lane has 32 bits, and 23 of them go back into a float
 TINY_NORM = 1e-18  # shorter rows and columns are rounded as if they were this long
+SUMPROD = getattr(math, "sumprod", None)  # a dot product in C, from Python 3.12 on
+DOT_COST = 14 if SUMPROD else 28  # nanoseconds for each multiply-add of floats, roughly
 
 
 def packed_product(a: Rows, b: Rows) -> Matrix | None:
-    """A·B to about five digits, or None where packing would not pay or the numbers do not fit."""
+    """A·B to about five digits; or None, where packing would not pay or the numbers do not fit."""
     width = len(b[0])
-    if not CAN_PACK or min(len(a), len(b), width) < 4:
+    if not CAN_PACK or not packing_pays(len(a), len(b), width):
         return None
-    nonzeros = [list(filter(None, row)) for row in a]
-    if not packing_pays(len(a), len(b), width, sum(map(len, nonzeros))):
+    norms = list(map(hypot, *b))
+    if not 1e-9 < sum(norms) < 1e17:  # beyond this, or with a NaN, 32-bit floats will not do
         return None
-    row_units = units_for([hypot(*values) for values in nonzeros], ROW_BITS)
-    column_units = units_for(list(map(hypot, *b)), COLUMN_BITS)
-    if not row_units or not column_units:
-        return None
-
     lanes = Struct(f"<{width}f")
-    pivots = [PIVOT * unit for unit in column_units]
+    pivots = [PIVOT * unit_for(norm, COLUMN_BITS) for norm in norms]
     zero = lanes_to_int(lanes, pivots)
     packed = [lanes_to_int(lanes, map(add, row, pivots)) - zero for row in b]
 
     ones = int.from_bytes(b"\1\0\0\0" * width, "little")  # 1 in every lane
-    middle = ones * (2**31 + 2 ** (SPARE_BITS - 1))  # sums start here: none goes below zero
+    middle = ones * (2**31 + 2 ** (SPARE_BITS - 1))  # sums start here, so none goes below zero
     fractions = ones * (2**23 - 1)
-    ways_back = {}  # for each unit that a row has: the result's pivots, and their exponent bits
-    for unit in set(row_units):
-        offsets = [pivot * unit * 2**SPARE_BITS for pivot in pivots]
-        ways_back[unit] = offsets, lanes_to_int(lanes, offsets) & ~fractions
-
+    ways_back: dict[float, tuple[Vector, int]] = {}  # by unit: the result's pivots and exponents
     result = []
-    for row, values, unit in zip(a, nonzeros, row_units):
+    for row in a:
+        values = list(filter(None, row))
         if not values:
             result.append([0.0] * width)
             continue
-        counts = [floor(value / unit + 0.5) for value in values]
-        total = sum(map(mul, counts, compress(packed, row)), middle)  # all the real work
+        norm = hypot(*values)
+        if not norm < 1e17:
+            return None
+        unit = unit_for(norm, ROW_BITS)
+        per_unit = 1.0 / unit
+        counts = [floor(value * per_unit + 0.5) for value in values]
+        rows = packed if len(values) == len(row) else compress(packed, row)
+        total = sum(map(mul, counts, rows), middle)  # the whole row of A·B, in this one line
+        if unit not in ways_back:
+            offsets = list(map(mul, pivots, repeat(unit * 2**SPARE_BITS)))
+            ways_back[unit] = offsets, lanes_to_int(lanes, offsets) & ~fractions
         offsets, exponents = ways_back[unit]
         floats = (total >> SPARE_BITS) & fractions | exponents
         result.append(list(map(sub, lanes.unpack(floats.to_bytes(4 * width, "little")), offsets)))
-    return result
+    return result if max(ways_back, default=1.0) > 1e-14 else None
 
 
-def packing_pays(rows: int, depth: int, width: int, nonzeros: int) -> bool:
-    """Compare rough costs in nanoseconds. We never time it: a seed must fix the result."""
-    packing = 10_000 + depth * (500 + 65 * width) + rows * 2_000 + nonzeros * (140 + 3 * width)
-    return packing < nonzeros * width * 30 + rows * width * 60
+def packing_pays(m: int, k: int, n: int) -> bool:
+    """Compare rough costs for (m×k)·(k×n). We never time it: a seed must fix the result."""
+    packing = 8000 + 400 * n + k * (600 + 60 * n) + m * (2000 + 55 * n) + m * k * (80 + 2 * n)
+    return k >= 4 and packing < m * n * (100 + DOT_COST * k)
 
 
-def units_for(norms: list[float], bits: int) -> list[float] | None:
-    """For each norm, a power of two in which it counts just under 2**bits; 5% is kept for rounding.
-
-    None if the norms are NaN, or beyond what a 32-bit float can hold once multiplied.
-    """
-    if not 1e-9 < sum(norms) < 1e17:
-        return None
-    return [ldexp(1.0, frexp(1.05 * norm + TINY_NORM)[1] - bits) for norm in norms]
+def unit_for(norm: float, bits: int) -> float:
+    """The power of two in which a norm counts just under 2**bits, with 5% kept for rounding."""
+    return ldexp(1.0, frexp(1.05 * norm + TINY_NORM)[1] - bits)
 
 
 def lanes_to_int(lanes: Struct, values: Iterable[float]) -> int:
@@ -125,3 +124,57 @@ def rounding_hides_features(x: Rows) -> bool:
     faint = sorted([hypot(*row) for row in sample])[len(sample) // 2] / 300
     lost = [column for column in zip(*sample) if 0 < max(column) - min(column) < faint]
     return 2 * sum([len(column) - column.count(0) for column in lost]) >= len(sample)
+
+
+# Full precision cannot be packed. There, speed comes from skipping zeros, and from leaving the
+# inner loop to built-in functions. Each row takes its own way, so its batch cannot affect it.
+
+
+def unpacked_product(a: Rows, b: Rows) -> Matrix:
+    """A·B in full precision."""
+    width = len(b[0])
+    columns: Rows = []
+    result = []
+    for row in a:
+        factors = list(filter(None, row))
+        if len(factors) < 4:
+            result.append(short_sum(factors, list(compress(b, row)), width))
+        elif len(factors) * (DOT_COST + 12 + 50 / width) > len(b) * DOT_COST:  # too few zeros
+            if not columns:  # for many rows, fresh copies pay: they lie together in memory
+                columns = [[v * 1.0 for v in c] if len(a) > 40 else c for c in zip(*b)]
+            result.append(dot_with_each(row, columns))
+        else:
+            rows = list(compress(b, row))
+            if not SUMPROD and width >= 16 and 4 * len(set(factors)) < 3 * len(factors):
+                factors, rows = merge_equal_factors(factors, rows)
+            result.append(dot_with_each(factors, zip(*rows)))
+    return result
+
+
+def dot_with_each(row: Row, columns: Iterable[Row]) -> Vector:
+    if SUMPROD:
+        return list(map(SUMPROD, repeat(row), columns))
+    return [sum(map(mul, row, column)) for column in columns]
+
+
+def short_sum(factors: Vector, rows: Rows, width: int) -> Vector:
+    if not factors:
+        return [0.0] * width
+    total = list(map(mul, repeat(factors[0]), rows[0]))
+    for factor, row in zip(factors[1:], rows[1:]):
+        total = [t + factor * v for t, v in zip(total, row)]
+    return total
+
+
+def merge_equal_factors(factors: Vector, rows: list[Row]) -> tuple[Vector, list[Row]]:
+    """f·u + f·v = f·(u + v), and adding is cheaper. Full ink and one-hot inputs repeat a lot."""
+    groups: dict[float, list[Row]] = {}
+    for factor, row in zip(factors, rows):
+        groups.setdefault(factor, []).append(row)
+    factors, rows = [], []
+    for factor, group in groups.items():
+        if len(group) >= 6:
+            group = [list(map(sum, zip(*group)))]
+        factors += [factor] * len(group)
+        rows += group
+    return factors, rows

@@ -1,0 +1,86 @@
+"""Run a script in each sandbox, and bring back the variable `result`."""
+
+import json
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from purenet.files.bundle import bundle_text
+
+from ..support import ROOT, python
+
+PRINT_RESULT = "\nimport json\nprint(json.dumps(result))\n"
+
+PYODIDE = """
+const { loadPyodide } = require("pyodide");
+loadPyodide().then((pyodide) => {
+  pyodide.mountNodeFS("/project", process.argv[2]);
+  pyodide.runPython("import sys; sys.dont_write_bytecode = True; sys.path.insert(0, '/project')");
+  pyodide.runPython(require("fs").readFileSync(process.argv[1], "utf8"));
+});
+"""
+
+
+def works(program, *args):
+    path = shutil.which(program)
+    return bool(path) and not subprocess.run([path, *args], capture_output=True).returncode
+
+
+def needs_program(program):
+    return unittest.skipUnless(works(program, "-c", "pass"), f"{program} is not on PATH")
+
+
+def has_pyodide():
+    return works("node", "-e", "require.resolve('pyodide')")
+
+
+def bundled(script):
+    lines = [line for line in script.splitlines() if not line.startswith("from purenet")]
+    return bundle_text() + "\n".join(lines)
+
+
+def in_program(script, program, *flags, after=()):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "script.py")
+        path.write_text(script + PRINT_RESULT, encoding="utf-8")
+        return json.loads(python(*flags, path, *after, program=program, PYTHONPATH=str(ROOT)))
+
+
+def in_pyodide(script):
+    return in_program(script, "node", "-e", PYODIDE, after=[ROOT])
+
+
+def in_monty(script):
+    from pydantic_monty import Monty
+
+    with Monty() as pool, pool.checkout() as session:
+        return session.feed_run(script + "\nresult")
+
+
+def in_smolagents(script):
+    from smolagents import LocalPythonExecutor
+
+    executor = LocalPythonExecutor(additional_authorized_imports=["purenet", "purenet.*"])
+    executor.send_tools({})
+    return executor(script + "\nresult").output
+
+
+def in_restricted_python(script):
+    from RestrictedPython import Guards, compile_restricted, safe_builtins
+
+    def only_purenet(name, *args):
+        if name.split(".")[0] != "purenet":
+            raise ImportError(name)
+        return __import__(name, *args)
+
+    names = {
+        "__builtins__": dict(safe_builtins, __import__=only_purenet),
+        "_getattr_": Guards.safer_getattr,
+        "_getitem_": lambda holder, key: holder[key],
+        "_getiter_": iter,
+        "_unpack_sequence_": Guards.guarded_unpack_sequence,
+    }
+    exec(compile_restricted(script), names)
+    return names["result"]

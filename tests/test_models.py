@@ -1,0 +1,113 @@
+"""Saved and exported models."""
+
+import ast
+import copy
+import json
+import os
+import random
+import types
+from unittest import mock
+
+from purenet import MLP, Classifier, from_dict, to_dict
+from purenet.files import load_model, save_model
+from purenet.files.export import export_text
+
+from .support import ROOT, FolderCase, answers, small_models
+
+MODELS = small_models()
+
+
+def exported(model):
+    module = types.ModuleType("exported")
+    exec(export_text(model), vars(module))
+    return module
+
+
+def places(data):
+    """Every (container, key) in nested data, but only the start of a long list."""
+    for key in list(data) if isinstance(data, dict) else range(min(len(data), 3)):
+        yield data, key
+        if isinstance(data[key], (dict, list)):
+            yield from places(data[key])
+
+
+class Saving(FolderCase):
+    def test_every_kind_comes_back_exactly(self):
+        for name, (model, rows) in MODELS.items():
+            with self.subTest(name):
+                save_model(model, self.folder / name)
+                twin = load_model(self.folder / name)
+                self.assertEqual(repr(answers(twin, rows)), repr(answers(model, rows)))
+                self.assertEqual(to_dict(twin), to_dict(model))
+
+    def test_parameters_come_back(self):
+        model = Classifier((3,), epochs=1, class_weight={1: 2.0}).fit([[0], [1]], [0, 1])
+        save_model(model, self.folder / "m")
+        self.assertEqual(load_model(self.folder / "m").get_params(), model.get_params())
+
+    def test_version_1_files_keep_their_answers(self):
+        folder = ROOT / "tests" / "fixtures" / "v1"
+        cases = json.loads((folder / "answers.json").read_text())
+        self.assertGreaterEqual(len(cases), 9)
+        for name, case in cases.items():
+            with self.subTest(name):
+                model = load_model(folder / f"{name}.json")
+                self.assert_close(answers(model, case["rows"]), case["answers"], 1e-7)
+
+    def test_damage_is_refused_clearly_or_is_harmless(self):
+        rng, refused = random.Random(0), 0
+        junk = [None, "x", -1, 1e999, 10**400, [], {}, [[]], [None], True]
+        for model, rows in MODELS.values():
+            whole = to_dict(model)
+            for _ in range(60):
+                data = copy.deepcopy(whole)
+                holder, key = rng.choice(list(places(data)))
+                if rng.random() < 0.3:
+                    del holder[key]
+                else:
+                    holder[key] = rng.choice(junk)
+                try:
+                    self.assertEqual(len(from_dict(data).predict(rows)), len(rows))
+                except ValueError:
+                    refused += 1
+                except TypeError as error:  # a column lost its name, so dict rows do not fit
+                    self.assertIn("column names", str(error))
+        self.assertGreater(refused, 250)
+
+    def test_other_files_are_refused(self):
+        good = json.dumps(to_dict(MLP([1, 2])))
+        for words, text in [
+            ("newer", good.replace('"version": 1', '"version": 2')),
+            ("damaged", good[:-9]),
+            ("damaged", "[" * 100_000),
+            ("not a purenet model", "{}"),
+        ]:
+            self.assert_refuses(words, load_model, self.write("m", [text]))
+        os.truncate(self.folder / "m", 301_000_000)
+        self.assert_refuses("limit", load_model, self.folder / "m")
+
+    def test_a_failed_save_leaves_the_old_file_and_no_litter(self):
+        path = self.write("m", ["old"])
+        with mock.patch("os.fsync", side_effect=OSError(28, "full")), self.assertRaises(OSError):
+            save_model(MLP([1, 2]), path)
+        self.assertEqual((path.read_text(), os.listdir(self.folder)), ("old\n", ["m"]))
+
+
+class Exporting(FolderCase):
+    def test_every_kind_agrees_with_its_source_and_needs_only_math(self):
+        for name, (model, rows) in MODELS.items():
+            with self.subTest(name):
+                self.assert_close(answers(exported(model), rows), answers(model, rows), 1e-5)
+                nodes = list(ast.walk(ast.parse(export_text(model))))
+                imports = [n for n in nodes if isinstance(n, (ast.Import, ast.ImportFrom))]
+                self.assertEqual([node.module for node in imports], ["math"])
+
+    def test_it_holds_only_what_the_model_needs(self):
+        names = set(vars(exported(MODELS["mlp"][0])))
+        self.assertIn("tanh_forward", names)
+        self.assertFalse(names & {"relu_forward", "tanh_backward", "encode_rows", "MLP"})
+
+    def test_names_and_labels_stay_data(self):
+        nasty = ['"""\nraise SystemExit #', "\\'{0}%s é猫"]
+        rows = [{nasty[0]: text, nasty[1]: i} for i, text in enumerate(nasty)]
+        self.assertEqual(exported(Classifier((4,)).fit(rows, nasty)).predict(rows), nasty)

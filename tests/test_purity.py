@@ -1,0 +1,107 @@
+"""The rules that let the pure half run in sandboxes."""
+
+import ast
+import json
+import shutil
+import zipapp
+from collections import Counter
+
+import purenet
+from purenet import digits, matrix
+from purenet.files.bundle import bundle_text
+from purenet.files.source import names_defined, pure_statements
+
+from . import scenario
+from .support import ROOT, FolderCase, python
+
+SCENARIO = (ROOT / "tests" / "scenario.py").read_text()
+WITHOUT_IMPORTS = "\n".join(line for line in SCENARIO.splitlines() if not line.startswith("from "))
+PURE_FILES = [*(ROOT / "purenet").glob("*.py"), *(ROOT / "purenet" / "digits").glob("*.py")]
+PURE_FILES = [path for path in PURE_FILES if path.stem not in ("train", "__main__")]
+ENGINE = ["packed", "matrix", "rng", "activations", "losses", "mlp", "optimizers", "metrics"]
+
+REFUSE_IMPORTS = """
+import builtins
+real_import = builtins.__import__
+def guarded(name, globals=None, locals=None, fromlist=(), level=0):
+    from_us = (globals or {}).get("__name__", "").startswith("purenet")
+    if from_us and not level and name not in ("math", "__future__"):
+        raise ImportError(name)
+    return real_import(name, globals, locals, fromlist, level)
+builtins.__import__ = guarded
+"""
+
+
+class ScenarioCase(FolderCase):
+    def assert_same_results(self, result):
+        self.assert_close(result["exact"], scenario.result["exact"], 1e-9)
+        self.assert_close(result["trained"], scenario.result["trained"], 5e-3)
+
+
+def run_time_imports(path):
+    body = [n for n in ast.parse(path.read_text("utf-8")).body if not isinstance(n, ast.If)]
+    for node in (child for top in body for child in ast.walk(top)):
+        if isinstance(node, ast.ImportFrom):
+            yield "." * node.level + node.module
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+class Purity(ScenarioCase):
+    def test_the_pure_half_imports_only_math_and_itself(self):
+        for path in PURE_FILES:
+            allowed = {"math", "__future__"}
+            if path.stem == "packed":
+                allowed |= {"sys", "itertools", "operator", "struct"}
+            for name in run_time_imports(path):
+                self.assertTrue(name in allowed or name.startswith("."), f"{path}: {name}")
+                self.assertNotIn(name.strip(".").split(".")[0], ("files", "views", "cli"), path)
+
+    def test_an_engine_file_imports_only_from_files_before_it(self):
+        order = ["checks", *ENGINE, "monitor", "training"]
+        for i, name in enumerate(order):
+            ours = {n[1:] for n in run_time_imports(ROOT / "purenet" / f"{name}.py") if n[0] == "."}
+            self.assertLessEqual(ours, set(order[:i]), name)
+
+    def test_it_never_prints_opens_or_evaluates(self):
+        for path in PURE_FILES:
+            names = {getattr(n, "id", "") for n in ast.walk(ast.parse(path.read_text("utf-8")))}
+            self.assertFalse(names & {"print", "open", "eval", "exec", "compile", "input"}, path)
+
+    def test_importing_loads_only_the_pure_half(self):
+        loaded = python("-S", "-c", "import purenet, sys; print(*sys.modules)").split()
+        self.assertIn("purenet.mlp", loaded)
+        unwanted = {"purenet.files", "purenet.views", "purenet.cli", "typing", "random", "os"}
+        self.assertFalse(unwanted & set(loaded))
+
+    def test_it_runs_isolated_from_a_zip_with_other_imports_refused(self):
+        archive = shutil.make_archive(self.folder / "lib", "zip", ROOT, "purenet")
+        for guard, packs in [("", True), (REFUSE_IMPORTS, False)]:
+            code = f"import sys, json; sys.path.insert(0, {archive!r})\n{guard}\n{SCENARIO}"
+            code += f"\nassert sys.modules['purenet.packed'].CAN_PACK is {packs}"
+            printed = python(
+                "-I", "-S", "-c", code + "\nprint(json.dumps(result))", cwd=self.folder
+            )
+            self.assert_same_results(json.loads(printed))
+
+
+class Bundle(ScenarioCase):
+    def test_top_level_names_are_unique(self):
+        names = Counter(n for node in pure_statements(False) for n in names_defined(node))
+        self.assertEqual([name for name, count in names.items() if count > 1], [])
+
+    def test_it_is_small_and_whole(self):
+        self.assertLess(len(bundle_text()), 100_000)
+        names = {}
+        exec(bundle_text() + WITHOUT_IMPORTS, names)
+        self.assertEqual(names["result"], scenario.result)
+        public = [*purenet.__all__, *digits.__all__, matrix.transpose.__name__]
+        self.assertLessEqual(set(public), set(names))
+
+    def test_the_zipapp_has_the_whole_command_line(self):
+        shutil.copytree(ROOT / "purenet", self.folder / "app" / "purenet")
+        zipapp.create_archive(self.folder / "app", self.folder / "p.pyz", main="purenet.cli:main")
+        python("-I", "p.pyz", "bundle", "out.py", cwd=self.folder)
+        self.assertEqual((self.folder / "out.py").read_text("utf-8"), bundle_text())
+        python("-I", "p.pyz", "train", "--per-class", 3, "--report", "r.html", cwd=self.folder)
+        self.assertIn("<svg", (self.folder / "r.html").read_text("utf-8"))

@@ -1,0 +1,139 @@
+import copy
+import math
+import random
+
+from purenet import MLP, SGD, Adam, fit, from_weights
+from purenet.metrics import accuracy, confusion_matrix, f1, mae, mse, precision, r2, recall
+from purenet.rng import Rng
+from purenet.training import dropout_masks
+
+from .support import Case, flat, random_rows
+
+X = random_rows(random.Random(0), 96, 24)
+Y = [int(row[0] + row[1] > 0) for row in X]
+
+
+def line(optimizer, epochs, **options):
+    """w and b after training on the one example (1, 1), from w = 2 and b = 0."""
+    net = from_weights([[[2.0]]], [[0.0]], output="linear")
+    fit(net, [[1]], [1], optimizer=optimizer, epochs=epochs, **options)
+    return net.weights[0][0][0], net.biases[0][0]
+
+
+class Optimizers(Case):
+    def test_steps_by_hand(self):
+        self.assert_close(line(SGD(0.1), 1), [1.8, -0.2])
+        self.assert_close(line(SGD(0.1, momentum=0.5), 2), [1.58, -0.42])
+        self.assert_close(line(SGD(0.1, final_rate=0), 2), [1.74, -0.26])
+        self.assert_close(line(SGD(0.1, weight_decay=1), 1), [1.6, -0.2])
+
+    def test_adam_follows_the_paper(self):
+        w, b, m, v = 2.0, 0.0, 0.0, 0.0
+        for t in range(1, 31):
+            g = 2 * (w + b - 1)
+            m, v = 0.9 * m + 0.1 * g, 0.999 * v + 0.001 * g * g
+            step = 0.1 * (m / (1 - 0.9**t)) / (math.sqrt(v / (1 - 0.999**t)) + 1e-8)
+            w, b = w - step, b - step
+        self.assert_close(line(Adam(0.1), 30), [w, b], 1e-12)
+
+    def test_an_optimizer_starts_afresh_on_another_network(self):
+        adam = Adam(0.1)
+        self.assertEqual(line(adam, 3), line(adam, 3))
+
+
+class Fit(Case):
+    def test_it_learns_and_keeps_a_history(self):
+        history = fit(MLP([24, 32, 2]), X, Y, optimizer=Adam(0.02), validation_split=0.25)
+        self.assertEqual(set(history), {"loss", "accuracy", "val_loss", "val_accuracy"})
+        self.assertEqual({len(values) for values in history.values()}, {10})
+        self.assertEqual(history["accuracy"][-1], 1)
+
+    def test_one_seed_gives_one_result_and_nothing_else_is_touched(self):
+        x, y, state = copy.deepcopy(X), list(Y), random.getstate()
+        runs = [fit(MLP([24, 32, 2]), x, y, epochs=2, dropout=0.2, seed=s) for s in (1, 1, 2)]
+        self.assertEqual(runs[0], runs[1])
+        self.assertNotEqual(runs[0], runs[2])
+        self.assertEqual((x, y, state), (X, Y, random.getstate()))
+
+    def test_a_second_call_goes_on_from_the_first(self):
+        for make in (lambda: None, lambda: "adam", lambda: SGD(0.1, momentum=0.9)):
+            once, twice, optimizer = MLP([24, 8, 2]), MLP([24, 8, 2]), make()
+            fit(once, X, Y, optimizer=make(), epochs=4, dropout=0.1)
+            for _ in range(2):
+                fit(twice, X, Y, optimizer=optimizer, epochs=2, dropout=0.1)
+            self.assertEqual(once.weights, twice.weights)
+
+    def test_early_stopping_returns_the_best_weights_however_it_ends(self):
+        wrong = [1 - label for label in Y]
+        for patience, epochs_run in [(2, 3), (50, 8)]:
+            net = MLP([24, 2], init="zeros")
+            history = fit(net, X, Y, epochs=8, validation_data=(X, wrong), patience=patience)
+            self.assertEqual(len(history["loss"]), epochs_run)
+            self.assert_close(net.loss(X, wrong), history["val_loss"][0], 1e-5)
+
+    def test_the_callback_sees_each_batch_and_can_stop(self):
+        seen = []
+
+        def callback(now):
+            seen.append((now["epoch"], now["seen"]))
+            return len(seen) == 4
+
+        history = fit(MLP([24, 2]), X, Y, batch_size=40, callback=callback)
+        self.assertEqual(seen, [(1, 40), (1, 80), (1, 96), (2, 40)])
+        self.assertEqual(len(history["loss"]), 1)
+
+    def test_class_weights_shift_the_odds(self):
+        for sizes, output in [([1, 2], "softmax"), ([1, 1], "sigmoid")]:
+            net = MLP(sizes, output=output)
+            fit(net, [[0], [0]], [0, 1], optimizer=SGD(0.5), epochs=200, class_weight={1: 3})
+            self.assert_close(net.predict([[0]])[0][-1], 0.75, 1e-6)
+
+    def test_dropout_silences_its_share_and_keeps_the_mean(self):
+        mask = flat(dropout_masks([50], 0.2, 0)(400, Rng(0)))
+        self.assertAlmostEqual(mask.count(0) / len(mask), 0.2, delta=0.02)
+        self.assertAlmostEqual(sum(mask) / len(mask), 1, delta=0.03)
+
+    def test_divergence_names_the_epoch_and_leaves_no_nan(self):
+        for rate in (10, 1e6, 1e300):
+            net = MLP([24, 32, 1], "linear", "linear")
+            with self.assertRaisesRegex(ValueError, r"epoch \d+.*lower learning rate"):
+                fit(net, X, Y, optimizer=SGD(rate), epochs=50)
+            self.assertTrue(all(map(math.isfinite, flat(net.predict(X)))))
+
+    def test_bad_arguments(self):
+        for words, options in [
+            ("unknown optimizer", {"optimizer": "adma"}),
+            ("batch_size must be at least 1", {"batch_size": 0}),
+            ("epochs must be a whole number", {"epochs": 2.5}),
+            ("dropout must be", {"dropout": 1}),
+            ("class_weight has 2", {"class_weight": {2: 1}}),
+            ("validation x[0] has 1", {"validation_data": ([[1]], [0])}),
+            ("not both", {"validation_data": (X, Y), "validation_split": 0.1}),
+        ]:
+            self.assert_refuses(words, fit, MLP([24, 2]), X, Y, **options)
+
+
+class Metrics(Case):
+    def test_by_hand(self):
+        truth, predicted = [1, 1, 1, 1, 0, 0], [1, 1, 0, 0, 1, 0]
+        got = [score(truth, predicted) for score in (accuracy, precision, recall, f1)]
+        self.assert_close(got, [1 / 2, 2 / 3, 1 / 2, 4 / 7])
+        self.assertEqual(confusion_matrix(truth, predicted), [[1, 1], [2, 2]])
+        self.assert_close(
+            [score([1, 2, 6], [2, 2, 4]) for score in (mae, mse, r2)], [1, 5 / 3, 9 / 14]
+        )
+
+    def test_nothing_to_divide_by(self):
+        self.assertEqual([precision([1, 0], [0, 0]), f1([0], [0]), r2([3, 3], [3, 3])], [0, 0, 1])
+
+    def test_mismatched_answers_are_refused(self):
+        self.assert_refuses("same length", accuracy, [1, 2], [1])
+        self.assert_refuses("argmax", accuracy, [1], [[0.1, 0.9]])
+
+
+class Randomness(Case):
+    def test_neighbouring_seeds_are_unrelated_and_shuffles_are_fair(self):
+        orders = [tuple(Rng(seed).permutation(3)) for seed in range(3000)]
+        self.assertEqual(len(set(orders)), 6)
+        for order in set(orders):
+            self.assertAlmostEqual(orders.count(order), 500, delta=80)
