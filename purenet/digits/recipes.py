@@ -26,13 +26,13 @@ QUICK: dict[str, Any] = {
 }
 
 HANDWRITING: dict[str, Any] = {
-    "per_class": 3000,
-    "variations": {"size": 20, "thickness": (0.8, 2.6), "slant": 0.3, "warp": 1.15, "wear": 1.6},
-    "settings": {"size": 16, "frame": "upright", "fill": 0.85, "features": "directions"},
-    "hidden": (128,),
+    "per_class": 2600,
+    "variations": {"size": 20, "thickness": (0.8, 2.6), "slant": 0.3, "warp": 1.05, "wear": 1.6},
+    "settings": {"size": 20, "frame": "upright", "fill": 0.9, "features": "directions"},
+    "hidden": (96,),
     "epochs": 3,
-    "batch_size": 100,
-    "rate": 0.01,
+    "batch_size": 120,
+    "rate": 0.015,
     "dropout": 0.0,
 }
 
