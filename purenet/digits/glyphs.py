@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 COMMON_STYLES = 7  # how many of each digit's styles are everyday ones; the rest are hasty or rare
 
 # For each digit, its styles: the width as a share of the height, then the strokes.
+# Styles are picked evenly, so the plain bar, the commonest 1, is listed in several near copies.
 GLYPH_STYLES = (
     (
         (0.62, "50 11 04 18 49 88 95 81 50"),
