@@ -47,13 +47,18 @@ def is_sequence(value: Any) -> bool:
 def check_numbers(values: Any, name: str) -> Vector:
     """A list of finite numbers."""
     row = as_list(values, name)
-    try:
-        total = sum(row, 0.0)  # one quick pass: a NaN or an infinity anywhere spoils the sum
-        if type(total) is float and isfinite(total):
-            return row
-    except (TypeError, OverflowError):
-        pass
+    if adds_up(row):
+        return row
     return [check_number(value, f"{name}[{j}]") for j, value in enumerate(row)]
+
+
+def adds_up(values: Iterable[Any]) -> bool:
+    """One quick pass: anything but plain, finite numbers spoils a sum."""
+    try:
+        total = sum(values, 0.0)
+    except (TypeError, OverflowError):
+        return False
+    return type(total) is float and isfinite(total)
 
 
 def check_number(value: Any, name: str, low: float = -inf, high: float = inf) -> float:
@@ -99,13 +104,16 @@ def check_rows(values: Any, name: str, width: int | None = None) -> Matrix:
         raise ValueError(f"{name} is empty: give at least one row")
     if isinstance(rows[0], (int, float)):
         raise TypeError(f"{name} must be a list of rows, not of numbers: for one row, use [{name}]")
-    rows = [check_numbers(row, f"{name}[{i}]") for i, row in enumerate(rows)]
+    if set(map(type, rows)) != {list} or not adds_up(map(sum, rows)):
+        rows = [check_numbers(row, f"{name}[{i}]") for i, row in enumerate(rows)]
     if not rows[0]:
         raise ValueError(f"{name}[0] is empty: a row needs at least one number")
     for i, row in enumerate(rows):
         if len(row) != (width or len(rows[0])):
-            wanted = f"there must be {width}" if width else f"{name}[0] has {len(rows[0])}"
-            raise ValueError(f"{name}[{i}] has {len(row)} values, but {wanted} in every row")
+            wanted = (
+                f"there must be {width} in each row" if width else f"{name}[0] has {len(rows[0])}"
+            )
+            raise ValueError(f"{name}[{i}] has {len(row)} values, but {wanted}")
     return rows
 
 
@@ -175,11 +183,11 @@ def one_hot_rows(labels: list[Any], width: int, name: str = "y") -> Matrix:
     """Label 2 of 4 becomes [0, 0, 1, 0]. Equal labels share one row, so do not change the rows."""
     rows: dict[Any, Vector] = {}
     for i, label in enumerate(labels):
-        if is_sequence(label) or label not in rows:
-            if label not in range(width):
+        if type(label) is not int or label not in rows:
+            if is_sequence(label) or label not in range(width):
                 raise ValueError(
                     f"{name}[{i}] is {shown(label)}, but labels must be whole numbers from 0 to "
                     f"{width - 1}, one for each output (a Classifier takes labels of any kind)"
                 )
-            rows[label] = [1.0 if k == label else 0.0 for k in range(width)]
+            rows[label] = rows.get(label) or [float(k == label) for k in range(width)]
     return [rows[label] for label in labels]

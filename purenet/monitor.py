@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 def count_right(outputs: Matrix, y: Matrix, one_of_many: bool) -> float:
     """How many rows are right: by the top output, or by each output's side of one half."""
     if one_of_many:
-        return sum([1 for a, t in zip(outputs, y) if argmax(a) == argmax(t)])
+        return sum([1 for a, t in zip(outputs, y) if t[argmax(a)] == max(t)])
     pairs = [pair for a, t in zip(outputs, y) for pair in zip(a, t)]
     return sum([1 for a, t in pairs if (a >= 0.5) == (t >= 0.5)]) / len(y[0])
 

@@ -133,6 +133,8 @@ def rounding_hides_features(x: Rows) -> bool:
 def unpacked_product(a: Rows, b: Rows) -> Matrix:
     """A·B in full precision."""
     width = len(b[0])
+    if width < 4 or (len(b) <= 32 and width <= 16):  # too small for skipping zeros to pay
+        return dot_products(a, list(zip(*b)))
     columns: Rows = []
     result = []
     for row in a:
@@ -142,19 +144,19 @@ def unpacked_product(a: Rows, b: Rows) -> Matrix:
         elif len(factors) * (DOT_COST + 12 + 50 / width) > len(b) * DOT_COST:  # too few zeros
             if not columns:  # for many rows, fresh copies pay: they lie together in memory
                 columns = [[v * 1.0 for v in c] if len(a) > 40 else c for c in zip(*b)]
-            result.append(dot_with_each(row, columns))
+            result += dot_products([row], columns)
         else:
             rows = list(compress(b, row))
             if not SUMPROD and width >= 16 and 4 * len(set(factors)) < 3 * len(factors):
                 factors, rows = merge_equal_factors(factors, rows)
-            result.append(dot_with_each(factors, zip(*rows)))
+            result += dot_products([factors], zip(*rows))
     return result
 
 
-def dot_with_each(row: Row, columns: Iterable[Row]) -> Vector:
+def dot_products(rows: Rows, columns: Iterable[Row]) -> Matrix:
     if SUMPROD:
-        return list(map(SUMPROD, repeat(row), columns))
-    return [sum(map(mul, row, column)) for column in columns]
+        return [[SUMPROD(row, column) for column in columns] for row in rows]
+    return [[sum(map(mul, row, column)) for column in columns] for row in rows]
 
 
 def short_sum(factors: Vector, rows: Rows, width: int) -> Vector:

@@ -51,7 +51,5 @@ class Rng:
         order = list(range(n))
         for i in range(n - 1, 0, -1):
             j = self.below(i + 1)
-            other = order[j]
-            order[j] = order[i]
-            order[i] = other
+            order[i], order[j] = order[j], order[i]
         return order

@@ -1,0 +1,39 @@
+"""Print the documentation's tables: `python -m tests.benchmarks DATA [TABLE ...]`.
+
+DATA is a folder of public data sets, laid out as docs/speed.md says.
+"""
+
+import argparse
+import os
+import platform
+from pathlib import Path
+
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # one core for everyone
+
+from . import engine, processes, sandboxes, scaling, tables  # noqa: E402
+
+TABLES = {
+    "training": engine.training,
+    "shapes": engine.shapes,
+    "prediction": engine.prediction,
+    "digits": processes.digits,
+    "mnist": processes.mnist,
+    "scaling": scaling.rows,
+    "sandboxes": sandboxes.rows,
+    "tables": tables.rows,
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("data", type=Path)
+parser.add_argument("tables", nargs="*", help=f"default: all of {', '.join(TABLES)}")
+parser.add_argument("--rounds", type=int, default=5, help="turns for each contestant")
+parser.add_argument("--yardstick", help="a file whose class Yardstick races beside the baseline")
+options = parser.parse_args()
+if unknown := set(options.tables) - set(TABLES):
+    parser.error(f"there is no table {unknown.pop()}: choose from {', '.join(TABLES)}")
+for name in options.tables or TABLES:
+    print(f"\n{name}, on Python {platform.python_version()}\n")
+    for i, row in enumerate(TABLES[name](options)):
+        print("|", " | ".join(map(str, row)), "|", flush=True)
+        if i == 0:
+            print("| --- " * len(row) + "|")

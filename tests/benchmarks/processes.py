@@ -1,0 +1,52 @@
+"""Whole processes, from start to exit: wall time and peak memory. Needs Linux."""
+
+import json
+import os
+import subprocess
+import sys
+from statistics import median
+
+from .engine import WORKLOADS, training_times
+from .peers import PEERS
+
+# A child's peak memory starts from its parent's, so a small go-between starts it and reports.
+MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stderr=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
+def measured(*args):
+    """The seconds, megabytes and printed lines of `python ARGS`."""
+    command = [sys.executable, "-S", "-c", MEASURE, sys.executable, *map(str, args)]
+    env = {**os.environ, "KERAS_BACKEND": "jax"}
+    *lines, last = subprocess.check_output(command, env=env, text=True).splitlines()
+    return (*map(float, last.split()), lines)
+
+
+def digits(options):
+    commands = {"purenet": ["-m", "purenet.train", "--json", "--seed"]}
+    commands.update({name: ["-m", "tests.benchmarks.peers", name] for name in PEERS})
+    runs = {name: [] for name in commands}
+    for seed in [0, *range(5)]:  # the first round only warms the disk cache
+        for name, command in commands.items():
+            seconds, megabytes, lines = measured(*command, seed)
+            runs[name].append((seconds, megabytes, json.loads(lines[-1])["accuracy"]))
+    yield "seeds 0-4", "median seconds", "MB", "accuracy"
+    for name, results in runs.items():
+        seconds, megabytes, scores = zip(*results[1:])
+        spread = f"{min(scores):.1%} to {max(scores):.1%}"
+        yield name, f"{median(seconds):.2f}", f"{median(megabytes):.0f}", spread
+
+
+def mnist(options):
+    times = training_times(options, *WORKLOADS[0])
+    del times["purenet"]
+    yield "seed", "accuracy", "seconds", "MB", "baseline epochs"
+    for seed in range(3):
+        args = [options.data / "mnist", "--hidden", "128,64", "--seed", seed, "--json"]
+        seconds, megabytes, lines = measured("-m", "purenet.train", *args)
+        score, epochs = json.loads(lines[-1])["accuracy"], seconds / (60_000 * min(times.values()))
+        yield seed, f"{score:.2%}", f"{seconds:.0f}", f"{megabytes:.0f}", f"{epochs:.2f}"
