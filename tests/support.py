@@ -6,6 +6,7 @@ import io
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -23,6 +24,10 @@ ROOT = Path(__file__).resolve().parent.parent
 def needs(*modules):
     absent = [name for name in modules if not importlib.util.find_spec(name)]
     return unittest.skipIf(absent, f"not installed: {', '.join(absent)}")
+
+
+def snippets(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
 
 
 def flat(value):
