@@ -3,7 +3,7 @@
 Each comes as a pair of functions on one example's row of n numbers:
 
     forward(z)         a = f(z)
-    backward(a, da)    dz = da·f′(z), by the chain rule
+    backward(a, da)    dz = da·f′(z), by the chain rule (softmax mixes its row, so needs a sum)
 
 where `da` is short for ∂L/∂a, how fast the loss L grows with a, and `dz` for ∂L/∂z.
 Each f′ can be written in terms of the output a, so going backward does not need z.

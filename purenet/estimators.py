@@ -7,6 +7,7 @@ whatever `fit` learns has a name that ends in an underscore.
 
 from __future__ import annotations
 
+from .batches import pick
 from .checks import as_list, check_count, check_name, check_number, check_same_length, shown
 from .columns import encode_rows, input_count, plan_columns
 from .metrics import accuracy, r2
@@ -21,7 +22,7 @@ from .targets import (
     plan_classes,
     plan_values,
 )
-from .training import fit, pick
+from .training import fit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

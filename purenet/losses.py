@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 
 def categorical_crossentropy(z: Vector, a: Vector, y: Vector) -> tuple[float, Vector]:
     """L = −Σ y·log(a) for a = softmax(z): the surprise at the right class.  dz = a − y."""
-    log_total = max(z) - log(max(a))  # log Σ exp(z), so that log(aᵢ) = zᵢ − log_total
+    # log(aᵢ) = zᵢ − log Σ exp(z) for every i. Solve it at the largest aᵢ, which cannot be 0.
+    log_total = max(z) - log(max(a))
     loss = sum([t * (log_total - v) for v, t in zip(z, y) if t])
     return loss, [p - t for p, t in zip(a, y)]
 

@@ -1,6 +1,6 @@
 """A matrix is a list of rows, and a row is a list of numbers. Nearly all the work is A·B.
 
-An m×k matrix times a k×n matrix is an m×n matrix, whose entry (i, j) is Σ A[i][p]·B[p][j].
+Here A is any m×k matrix and B any k×n. Then A·B is m×n, with Σ A[i][p]·B[p][j] at (i, j).
 Put another way, each row of A·B is a weighted sum of B's rows, so a zero in A costs nothing.
 That matters, because most pixels and most ReLU outputs are zero.
 
@@ -74,7 +74,7 @@ def argmax(row: Row) -> int:
 
 
 def plain_product(a: Rows, b: Rows) -> Matrix:
-    """A·B by the definition."""
+    """Each row of A·B is a weighted sum of B's rows: [7, 8]·B = 7·B[0] + 8·B[1]."""
     width = len(b[0])
     result = []
     for row in a:
@@ -93,7 +93,7 @@ def float_product(a: Rows, b: Rows) -> Matrix:
 
 
 def fast_matmul(a: Rows, b: Rows) -> Matrix:
-    """A·B to about five digits, which is plenty for a step of training. See packed.py."""
+    """A·B to about five significant figures, which is plenty for training. See packed.py."""
     return packed_product(a, b) or float_product(a, b)
 
 

@@ -74,19 +74,28 @@ def backward_pass(
         dw.insert(0, product(transposed(x), dz))  # dW = Xᵀ·dZ      (k×m)·(m×n)
         db.insert(0, column_sums(dz))  # db = dZ, summed over the batch
         if layer > 0:
-            _, _, a = tape[layer - 1]  # this layer's X was the A of the layer below
-            da = product(dz, transposed(weights[layer]))  # dA = dZ·Wᵀ      (m×n)·(n×k)
+            # This layer's X is the A of the layer below, so dX is that layer's dA.
+            da = product(dz, transposed(weights[layer]))  # dX = dZ·Wᵀ      (m×n)·(n×k)
             if masks:
                 da = hadamard(da, masks[layer - 1])
-            dz = list(map(f_backward, a, da))  # dZ = dA ⊙ f′(Z)
+            _, _, a = tape[layer - 1]  # f′(Z) is worked out from A
+            dz = [f_backward(a_row, da_row) for a_row, da_row in zip(a, da)]  # dZ = dA ⊙ f′(Z)
     return dw, db
 
 
-def network_outputs(layers: list[Layer], x: Matrix, product: Product) -> Matrix:
-    """The last layer's A. A few rows go through at a time, so that the tape stays small."""
-    outputs: Matrix = []
+def last_layer(layers: list[Layer], x: Matrix, product: Product) -> tuple[Matrix, Matrix]:
+    """The last layer's Z and A. A few rows go through at a time, so that the tape stays small."""
+    all_z, all_a = [], []
     for start in range(0, len(x), 256):
-        outputs += forward_pass(layers, x[start : start + 256], product)[-1][2]
+        _, z, a = forward_pass(layers, x[start : start + 256], product)[-1]
+        all_z += z
+        all_a += a
+    return all_z, all_a
+
+
+def network_outputs(layers: list[Layer], x: Matrix, product: Product) -> Matrix:
+    """The network's answers, which are never NaN."""
+    _, outputs = last_layer(layers, x, product)
     for i, row in enumerate(outputs):
         if not all(map(isfinite, row)):
             raise ValueError(f"row {i} overflows the network: scale the inputs or the weights down")
@@ -98,9 +107,9 @@ def starting_weights(k: int, n: int, activation: str, init: str, rng: Rng) -> Ma
     if init == "normal":
         deviation = 1.0
     elif activation == "relu":
-        deviation = sqrt(2.0 / k)  # He: k terms add up, and ReLU discards half
+        deviation = sqrt(2.0 / k)  # Kaiming He's rule: k terms add up, and ReLU drops half
     else:
-        deviation = sqrt(2.0 / (k + n))  # Glorot: between 1/k going forward and 1/n going back
+        deviation = sqrt(2.0 / (k + n))  # Xavier Glorot's: k terms going forward, n going back
     return [[deviation * rng.normal() for _ in range(n)] for _ in range(k)]
 
 
@@ -185,12 +194,7 @@ class MLP:
         self, x: Matrix, y: Matrix, loss: str, product: Product, importance: Vector | None = None
     ) -> tuple[float, Matrix]:
         """Forward and judge only: the loss and the outputs, for any number of rows."""
-        z: Matrix = []
-        a: Matrix = []
-        for start in range(0, len(x), 256):
-            last = forward_pass(self.layers(), x[start : start + 256], product)[-1]
-            z += last[1]
-            a += last[2]
+        z, a = last_layer(self.layers(), x, product)
         return batch_loss(loss, self.output, z, a, y, importance)[0], a
 
     def summary(self) -> str:

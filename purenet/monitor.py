@@ -60,8 +60,9 @@ class Monitor:
 
     def after_batch(self, loss: float, outputs: Matrix, y: Matrix) -> bool:
         """Add a batch to the epoch's tally. True means stop."""
-        self.check_loss(loss)
-        self.ceiling = min(self.ceiling, 1e30 * (1.0 + loss))
+        if not loss < self.ceiling:  # also true of NaN
+            self.give_up()
+        self.ceiling = min(self.ceiling, 1e30 * (1.0 + loss))  # no sound run climbs back so far
         self.seen += len(y)
         self.loss_sum += loss * len(y)
         if self.classifies:
@@ -76,11 +77,12 @@ class Monitor:
 
     def end_epoch(self) -> None:
         if not isfinite(sum(map(sum, rows_of(self.net.weights, self.net.biases)))):
-            self.check_loss(inf)
+            self.give_up()
         figures = {"loss": self.loss_sum / self.seen, "accuracy": self.right / self.seen}
         if self.validate:
             figures["val_loss"], outputs, y = self.validate()
-            self.check_loss(figures["val_loss"])
+            if not isfinite(figures["val_loss"]):
+                self.give_up()
             if self.classifies:
                 figures["val_accuracy"] = count_right(outputs, y, self.one_of_many) / len(y)
         for key, values in self.history.items():
@@ -103,15 +105,14 @@ class Monitor:
             "history": self.history,
         }
 
-    def check_loss(self, loss: float) -> None:
-        if not loss < self.ceiling:  # also true of NaN
-            self.restore_weights()
-            if self.net.optimizer:
-                self.net.optimizer.net = None  # its memory is spoiled too
-            raise ValueError(
-                f"training diverged in epoch {self.epoch}: the loss blew up. "
-                "Try a lower learning rate, and scale the inputs and targets to about 1"
-            )
+    def give_up(self) -> None:
+        self.restore_weights()
+        if self.net.optimizer:
+            self.net.optimizer.net = None  # its memory is spoiled too
+        raise ValueError(
+            f"training diverged in epoch {self.epoch}: the loss blew up. "
+            "Try a lower learning rate, and scale the inputs and targets to about 1"
+        )
 
     def keep_weights(self) -> None:
         self.kept = [list(row) for row in rows_of(self.net.weights, self.net.biases)]

@@ -1,7 +1,8 @@
 """Optimizers: how a gradient becomes a change in the weights.
 
 The gradient g points uphill, so the plainest rule is a small step the other way: w ← w − rate·g.
-Every weight is treated alike and alone, so the rules here see only rows of numbers.
+Every weight is treated alike and alone, so the rules are written for one: g is its entry in dW,
+and m and v are running sums that it keeps from step to step.
 """
 
 from __future__ import annotations
@@ -101,7 +102,7 @@ class Adam(Optimizer):
 
     m ← β₁·m + g         m̂ = m / (1 + β₁ + β₁² + ...)    the recent mean of g
     v ← β₂·v + g²        v̂ = v / (1 + β₂ + β₂² + ...)    the recent mean of g²
-    w ← w − rate·m̂ / (√v̂ + ε)
+    w ← w − rate·m̂ / (√v̂ + ε)                             ε is tiny, and saves dividing by 0
 
     These are the m̂ and v̂ of Kingma and Ba's paper, whose "bias correction" is that division.
     """

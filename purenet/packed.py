@@ -14,20 +14,21 @@ digits (a *lane*) for each entry, and a single multiplication scales the entire 
 Python runs that multiplication in C, ten times faster an entry than it multiplies floats. We use
 lanes of 32 bits in place of three digits, which leaves two things to arrange.
 
-*Floats must become small integers.* Each row of A is counted in a unit that keeps its length
-(Euclidean norm) under 2**15, each column of B in one that keeps it under 2**16. A dot product is
+*Floats must become small integers.* Each row of A is counted in steps of a size that keeps its
+length (Euclidean norm) under 2**15, and each column of B under 2**16. A dot product is
 at most the product of the lengths (Cauchy-Schwarz), so no sum outgrows its lane. The rounding
 puts an entry of A·B off by at most 5e-5·√k·‖row‖·‖column‖, for a row with k non-zeros.
 
 *Converting must be cheap.* A 32-bit float has 23 bits after its point, so adding the *pivot*
-1.5·2**23 units to a small number leaves that number, rounded to whole units, in the low bits:
+1.5·2**23 steps to a small number leaves that number, rounded to whole steps, in the low bits:
 
     >>> from struct import Struct
     >>> lane = Struct("<f")
     >>> lanes_to_int(lane, [PIVOT + 6.7]) - lanes_to_int(lane, [PIVOT])
     7
 
-The way back is the same trick reversed. It works for any unit that is a power of two.
+The way back is the reverse: keep a lane's top 23 bits, put a pivot's exponent above them, read
+the lane as a float, and subtract that pivot. Both ways work for any step that is a power of two.
 """
 
 from __future__ import annotations
@@ -61,40 +62,44 @@ DOT_COST = 14 if SUMPROD else 28  # nanoseconds for each multiply-add of floats,
 
 
 def packed_product(a: Rows, b: Rows) -> Matrix | None:
-    """A·B to about five digits; or None, where packing would not pay or the numbers do not fit."""
+    """A·B to about five significant figures; None where packing would not pay or would not fit."""
     width = len(b[0])
     if not CAN_PACK or not packing_pays(len(a), len(b), width):
         return None
     norms = list(map(hypot, *b))
     if not 1e-9 < sum(norms) < 1e17:  # beyond this, or with a NaN, 32-bit floats will not do
         return None
+
+    # Pack each row of B.
     lanes = Struct(f"<{width}f")
-    pivots = [PIVOT * unit_for(norm, COLUMN_BITS) for norm in norms]
+    pivots = [PIVOT * step_for(norm, COLUMN_BITS) for norm in norms]
     zero = lanes_to_int(lanes, pivots)
     packed = [lanes_to_int(lanes, map(add, row, pivots)) - zero for row in b]
 
     ones = int.from_bytes(b"\1\0\0\0" * width, "little")  # 1 in every lane
     middle = ones * (2**31 + 2 ** (SPARE_BITS - 1))  # sums start here, so none goes below zero
     fractions = ones * (2**23 - 1)
-    ways_back: dict[float, tuple[Vector, int]] = {}  # by unit: the result's pivots and exponents
+    ways_back: dict[float, tuple[Vector, int]] = {}  # by step: the result's pivots and exponents
     result = []
     for row in a:
         values = list(filter(None, row))
         if not values:
             result.append([0.0] * width)
             continue
+        # Count this row of A in whole steps, and multiply.
         norm = hypot(*values)
         if not norm < 1e17:
             return None
-        unit = unit_for(norm, ROW_BITS)
-        per_unit = 1.0 / unit
-        counts = [floor(value * per_unit + 0.5) for value in values]
+        step = step_for(norm, ROW_BITS)
+        per_step = 1.0 / step
+        counts = [floor(value * per_step + 0.5) for value in values]
         rows = packed if len(values) == len(row) else compress(packed, row)
         total = sum(map(mul, counts, rows), middle)  # the whole row of A·B, in this one line
-        if unit not in ways_back:
-            offsets = list(map(mul, pivots, repeat(unit * 2**SPARE_BITS)))
-            ways_back[unit] = offsets, lanes_to_int(lanes, offsets) & ~fractions
-        offsets, exponents = ways_back[unit]
+        # Unpack.
+        if step not in ways_back:
+            offsets = list(map(mul, pivots, repeat(step * 2**SPARE_BITS)))
+            ways_back[step] = offsets, lanes_to_int(lanes, offsets) & ~fractions
+        offsets, exponents = ways_back[step]
         floats = (total >> SPARE_BITS) & fractions | exponents
         result.append(list(map(sub, lanes.unpack(floats.to_bytes(4 * width, "little")), offsets)))
     return result if max(ways_back, default=1.0) > 1e-14 else None
@@ -106,7 +111,7 @@ def packing_pays(m: int, k: int, n: int) -> bool:
     return k >= 4 and packing < m * n * (100 + DOT_COST * k)
 
 
-def unit_for(norm: float, bits: int) -> float:
+def step_for(norm: float, bits: int) -> float:
     """The power of two in which a norm counts just under 2**bits, with 5% kept for rounding."""
     return ldexp(1.0, frexp(1.05 * norm + TINY_NORM)[1] - bits)
 

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from math import sqrt
 
+from .batches import pick
 from .checks import as_list, check_number, check_rows, check_same_length, shown
 from .metrics import distinct_labels
 from .rng import Rng
-from .training import pick
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

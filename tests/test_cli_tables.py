@@ -73,6 +73,11 @@ class Tables(FolderCase):
         self.assertEqual(self.predict(lines)[7]["code"], "A7")
         self.assertGreater(self.train(lines, "--numeric", "ticket")["accuracy"], 0.9)
 
+    def test_dates_saved_as_numbers_are_dates(self):
+        lines = [f"{45000 + i % 9},{20240101 + i % 9},{i % 3},{i % 2}" for i in range(20)]
+        self.train(["date,orderDate,x,y", *lines])
+        self.assertIn("date (date), orderDate (date)", self.said)
+
     def test_a_counter_may_be_the_only_input(self):
         result = self.train(["x,y", *(f"{x},{2 * x}" for x in range(200))])
         self.assertGreater(result["r2"], 0.99)

@@ -58,7 +58,7 @@ class Purity(ScenarioCase):
                 self.assertNotIn(name.strip(".").split(".")[0], ("files", "views", "cli"), path)
 
     def test_an_engine_file_imports_only_from_files_before_it(self):
-        order = ["checks", *ENGINE, "monitor", "training"]
+        order = ["checks", *ENGINE, "batches", "monitor", "training"]
         for i, name in enumerate(order):
             ours = {n[1:] for n in run_time_imports(ROOT / "purenet" / f"{name}.py") if n[0] == "."}
             self.assertLessEqual(ours, set(order[:i]), name)

@@ -19,6 +19,7 @@ ID_WORDS = {"id", "uuid", "guid", "index", "idx", "key", "serial"}
 COUNTER_WORDS = {"row", "rows", "rownames", "rowid", "no", "nr", "num", "number", "obs", "record"}
 COUNTER_WORDS |= {"case", "sample", "unnamed", "line", "entry", "seq", "sno", "subject", "patient"}
 DATE_WORDS = {"date", "timestamp", "datetime", "dob"}
+DATES = [(20_000, 60_000), (19000100, 21001232)]  # as spreadsheets count days, and as YYYYMMDD
 
 
 def chosen(specs: list[str] | None, table: Table) -> list[str]:
@@ -121,10 +122,10 @@ def role_of(table: Table, name: str) -> str:
         if unique or distinct > max(15, len(cells) * (0.2 if is_prose else 0.5)):
             return "free text" if is_prose else "id"
         return "category"
+    if DATE_WORDS & set(words_of(name)) and any(a < min(cells) <= max(cells) < b for a, b in DATES):
+        return "date"
     if any(cell % 1 for cell in cells):
         return "number"
-    if words_of(name)[-1] in DATE_WORDS and all(19000101 <= c <= 21001231 for c in cells):
-        return "date"
     if named_like_id(name) and distinct > max(2, len(cells) / 2):
         return "id"
     if words_of(name)[-1] == "id":  # repeated ids, such as store_id, name groups

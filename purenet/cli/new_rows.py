@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 from typing import Any
+from unicodedata import normalize
 
 from ..checks import shown
 from ..columns import number_in
@@ -23,8 +24,9 @@ def in_spelling_of(known: list[Any], cells: list[str | None]) -> list[Any]:
     """Each cell as the known value that it spells: "MALE" for "male", "3.0" or "3,0" for 3."""
 
     def loosely(value: Any) -> Any:
-        number = number_in(str(value).replace(",", "."))
-        return str(value).lower() if number is None or abs(number) > 1e15 else number
+        text = normalize("NFKC", str(value)).casefold().rstrip(".")
+        number = number_in(text.replace(",", "."))
+        return text if number is None or abs(number) > 1e15 else number
 
     exact = {str(value): value for value in known}
     loose = {loosely(value): value for value in known}

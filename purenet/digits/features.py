@@ -1,8 +1,9 @@
 """What the network is fed: the framed pixels, or maps of which way the strokes' edges face.
 
 Two sevens seldom share pixels, but both have level edges along the top and slanting ones down
-the middle. So split the gradient at each pixel between the two nearest of eight compass
-directions, and pool each direction over a coarse grid. Nothing here is learned.
+the middle. So find which way the ink darkens fastest at each pixel, split that between the two
+nearest of eight compass directions, and add each direction up over a coarse grid. Nothing here
+is learned.
 """
 
 from __future__ import annotations
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     Settings = dict[str, Any]
 
 DIRECTION_CELLS = 5  # the side of the coarse grid
+DIAGONAL = 1.414  # the length of a step of one across and one down
 
 
 def images_to_features(settings: Settings, images: Iterable[Any]) -> list[list[float]]:
@@ -90,39 +92,53 @@ def picture_features(settings: Settings, picture: list[float]) -> list[float]:
 
 def direction_maps(picture: list[float], size: int) -> list[float]:
     """For each cell of the coarse grid, the strength of the edges facing each of 8 ways."""
-    wide = size + 2
-    padded = [0.0] * wide
-    for at in range(0, size * size, size):
-        padded += [0.0] + picture[at : at + size] + [0.0]
-    padded += [0.0] * wide
     # Each pixel is shared between the two nearest cells on each axis; the outer ring is spare.
     places = [(i + 0.5) * DIRECTION_CELLS / size + 0.5 for i in range(size)]
     shares = [(int(place), place % 1.0) for place in places]
     stride = 8 * (DIRECTION_CELLS + 2)
     maps = [[0.0] * stride for _ in range(DIRECTION_CELLS + 2)]
-    for y, (cell_row, lower) in enumerate(shares):
-        above, here, below = [padded[(y + i) * wide : (y + i + 1) * wide] for i in range(3)]
-        smooth = [a + b + b + c for a, b, c in zip(above, here, below)]
-        rise = [c - a for a, c in zip(above, below)]
+    for (cell_row, lower), (dxs, dys) in zip(shares, edge_slopes(picture, size)):
         line = [0.0] * stride
-        for x, (cell, right) in enumerate(shares):
-            dx = smooth[x + 2] - smooth[x]  # Sobel's gradient
-            dy = rise[x] + 2.0 * rise[x + 1] + rise[x + 2]
+        for (cell, right), dx, dy in zip(shares, dxs, dys):
             if dx or dy:
-                level, steep = abs(dx), abs(dy)
-                if level > steep:
-                    axis, straight, slanted = (0 if dx > 0.0 else 1), level - steep, steep * 1.414
-                else:
-                    axis, straight, slanted = (2 if dy > 0.0 else 3), steep - level, level * 1.414
-                diagonal = 8 * cell + (4 if dx > 0.0 else 5) + (0 if dy > 0.0 else 2)
-                axis += 8 * cell
-                line[axis] += straight - straight * right
-                line[axis + 8] += straight * right
-                line[diagonal] += slanted - slanted * right
-                line[diagonal + 8] += slanted * right
+                for direction, strength in nearest_directions(dx, dy):
+                    at = 8 * cell + direction
+                    line[at] += strength - strength * right
+                    line[at + 8] += strength * right
         for row, share in ((cell_row, 1.0 - lower), (cell_row + 1, lower)):
             maps[row] = [a + b * share for a, b in zip(maps[row], line)]
     strengths = [strength for row in maps[1:-1] for strength in row[8:-8]]
-    unit = sum(strengths) / 25 or 1.0
+    usual = sum(strengths) / DIRECTION_CELLS**2 or 1.0
     # The square root evens out bold and faint edges; zeros cost the network nothing.
-    return [sqrt(s / unit) if s > 0.01 * unit else 0.0 for s in strengths]
+    return [sqrt(s / usual) if s > 0.01 * usual else 0.0 for s in strengths]
+
+
+def edge_slopes(picture: list[float], size: int) -> list[tuple[list[float], list[float]]]:
+    """For each row, how fast the ink darkens rightward and downward at each pixel.
+
+    Each is the difference across the pixel, averaged 1-2-1 along the edge (Sobel's method).
+    """
+    blank = [[0.0] * (size + 2)]
+    rows = blank + [[0.0] + picture[y * size : (y + 1) * size] + [0.0] for y in range(size)] + blank
+    slopes = []
+    for above, here, below in zip(rows, rows[1:], rows[2:]):
+        smooth = [a + b + b + c for a, b, c in zip(above, here, below)]
+        rise = [c - a for a, c in zip(above, below)]
+        dxs = [right - left for left, right in zip(smooth, smooth[2:])]
+        slopes.append((dxs, [a + 2.0 * b + c for a, b, c in zip(rise, rise[1:], rise[2:])]))
+    return slopes
+
+
+def nearest_directions(dx: float, dy: float) -> tuple[tuple[int, float], tuple[int, float]]:
+    """An arrow as a straight part plus a diagonal part, each as (direction, length).
+
+    Directions 0 to 3 are right, left, down and up; 4 to 7 are the diagonals.
+
+    >>> nearest_directions(3.0, 1.0)
+    ((0, 2.0), (4, 1.414))
+    """
+    across, down = abs(dx), abs(dy)
+    diagonal = (4 if dx > 0.0 else 5) + (0 if dy > 0.0 else 2)
+    if across > down:
+        return (0 if dx > 0.0 else 1, across - down), (diagonal, down * DIAGONAL)
+    return (2 if dy > 0.0 else 3, down - across), (diagonal, across * DIAGONAL)

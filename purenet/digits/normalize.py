@@ -1,7 +1,8 @@
 """Framing the ink, so that the network need not learn that place, size and slant mean nothing.
 
-Treat the ink as a cloud of points. Its mean says where the digit is, its deviations how large,
-and the slope of x against y how much it leans. One resampling undoes all three.
+Treat the ink as a cloud of points. Its mean says where the digit is. Its deviations, the typical
+distances from that centre, say how large it is. The slope of the best line of x against y says how
+much it leans. These are its *moments*, and one redrawing undoes all three.
 """
 
 from __future__ import annotations
@@ -47,7 +48,7 @@ def frame_upright(ink: Grid, size: int, fill: float) -> list[float]:
     """The ink centred and upright. Narrow digits are widened part of the way: a 1 stays a 1."""
     x, y, slant, wide, high = ink_moments(ink)
     down = 3.4 * max(high, 0.5 * wide) / (fill * size)  # a digit is about 3.4 deviations high
-    across = down * max(0.5, 1.45 * (wide / high) ** 0.85)
+    across = down * max(0.5, 1.45 * (wide / high) ** 0.85)  # constants found by trial
     return resample_ink(ink, size, (x, y), (across, down), slant, 0.2)
 
 

@@ -33,14 +33,15 @@ def trace_curve(points: list[Point], step: float) -> list[Point]:
         x1, y1 = points[i]
         u1, v1 = dx, dy = x1 - x0, y1 - y0
         if i + 1 < len(points):
-            x2, y2 = points[i + 1]
-            u1, v1 = (x2 - x0) * 0.5, (y2 - y0) * 0.5
-        x3, y3 = u0 + u1 - 2.0 * dx, v0 + v1 - 2.0 * dy
-        x2, y2 = dx - u0 - x3, dy - v0 - y3
+            next_x, next_y = points[i + 1]
+            u1, v1 = (next_x - x0) * 0.5, (next_y - y0) * 0.5
+        # x(t) = x0 + u0·t + bx·t² + cx·t³, chosen so that x(1) = x1 and x′(1) = u1; y likewise.
+        cx, cy = u0 + u1 - 2.0 * dx, v0 + v1 - 2.0 * dy
+        bx, by = dx - u0 - cx, dy - v0 - cy
         count = int(sqrt(dx * dx + dy * dy) / step) + 1
         for k in range(count):
             t = k / count
-            dots.append((x0 + t * (u0 + t * (x2 + t * x3)), y0 + t * (v0 + t * (y2 + t * y3))))
+            dots.append((x0 + t * (u0 + t * (bx + t * cx)), y0 + t * (v0 + t * (by + t * cy))))
         x0, y0, u0, v0 = x1, y1, u1, v1
     dots.append((x0, y0))
     return dots
