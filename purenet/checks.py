@@ -30,6 +30,8 @@ def as_list(values: Any, name: str) -> list[Any]:
         return values
     if hasattr(values, "to_numpy"):
         values = values.to_numpy()
+    if hasattr(values, "toarray"):  # a sparse matrix
+        values = values.toarray()
     if hasattr(values, "tolist"):
         values = values.tolist()
     if not isinstance(values, (str, bytes, dict, set)):

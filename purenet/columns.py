@@ -47,7 +47,9 @@ def plan_columns(rows: list[Any], categorical: Any, ignore: Any) -> list[Plan]:
         for j, key in enumerate(keys)
     ]
     for plan, key, cells in zip(plans, keys, cells_by_column(plans, rows)):
-        if key not in ignore:
+        if any(hasattr(cell, "toordinal") for cell in cells[:100]) and key not in categorical:
+            plan["kind"] = "ignored"  # dates
+        elif key not in ignore:
             is_number = key not in categorical and holds_numbers(cells)
             plan.update(plan_numbers(numbers_in(cells, plan)) if is_number else plan_texts(cells))
     # In order of name, so that the order of a dict's keys makes no difference to the model.
@@ -62,7 +64,8 @@ def holds_numbers(cells: list[Any]) -> bool:
     spelled = [text for text in texts if isinstance(text, str) and number_in(text) is not None]
     numbers = len([cell for cell in cells if is_number_cell(cell)])
     few_codes = len(set(spelled)) <= 12 and all(text.isdigit() for text in spelled)
-    if not numbers and few_codes:
+    zero_led = any(text[0] == "0" and text != "0" and text.isdigit() for text in spelled)
+    if not numbers and (few_codes or zero_led):
         return False
     return numbers + len(spelled) >= 9 * (len(texts) - len(spelled))
 
@@ -121,11 +124,11 @@ def encode_rows(plans: list[Plan], table: Any) -> Matrix:
                     inputs.append(1.0 if value is None else 0.0)
         elif plan["kind"] == "category":
             known = list(enumerate(plan["values"]))
-            places = {text.lower(): k for k, text in known}  # "Male" will do for "male"...
-            places.update({text: k for k, text in known})  # ...unless both are known
+            places = {text: k for k, text in known}
+            loosely = {loose_spelling(text): k for k, text in known}
             for inputs, text in zip(encoded, map(category_text, cells)):
                 block = [0.0] * len(known)
-                place = places.get(text, places.get(text.lower()))
+                place = places[text] if text in places else loosely.get(loose_spelling(text))
                 if place is not None:
                     block[place] = 1.0
                 inputs.extend(block)
@@ -153,21 +156,22 @@ def let_out(z: float, knee: float) -> float:
 def cells_by_column(plans: list[Plan], rows: list[Any]) -> list[list[Any]]:
     """For each plan, its column's cells; none for an ignored one."""
     rows = [row if isinstance(row, dict) else row_cells(row, i) for i, row in enumerate(rows)]
-    needed = {plan["name"] for plan in plans if plan["kind"] != "ignored"}
+    keys = [plan["position"] if plan["name"] is None else plan["name"] for plan in plans]
+    needed = {key for key, plan in zip(keys, plans) if plan["kind"] != "ignored"}
     for i, row in enumerate(rows):
         if not isinstance(row, dict):
             if len(row) != len(plans):
                 raise ValueError(f"row {i} has {len(row)} cells, but there must be {len(plans)}")
-        elif None in needed:
+        elif plans[0]["name"] is None and needed - set(row):
             raise TypeError(f"row {i} has column names, but the training rows had none: use lists")
         elif needed - set(row):
             absent = ", ".join(sorted(map(shown, needed - set(row))))
             raise ValueError(f"row {i} has no column {absent}: add it, with None if it is unknown")
     return [
-        [row[plan["name"] if isinstance(row, dict) else plan["position"]] for row in rows]
+        [row[key if isinstance(row, dict) else plan["position"]] for row in rows]
         if plan["kind"] != "ignored"
         else []
-        for plan in plans
+        for key, plan in zip(keys, plans)
     ]
 
 
@@ -202,32 +206,37 @@ def numbers_in(cells: list[Any], plan: Plan) -> list[float | None]:
 
 def number_in(cell: Any) -> float | None:
     try:
-        number = float(cell)
+        number = cell.total_seconds() if hasattr(cell, "total_seconds") else float(cell)
     except (TypeError, ValueError, OverflowError):
         return None
     return number if isfinite(number) else None
 
 
 def is_number_cell(cell: Any) -> bool:
-    return (
-        isinstance(cell, (bool, int, float))
-        or hasattr(cell, "as_integer_ratio")
-        or (hasattr(cell, "denominator"))
-    )
+    if isinstance(cell, (str, bool, int, float)):
+        return not isinstance(cell, str)
+    return hasattr(cell, "__float__") or hasattr(cell, "total_seconds")
 
 
 def is_missing(cell: Any) -> bool:
     if isinstance(cell, str):
         return cell.strip().lower() in MISSING_WORDS
-    return cell is None or (is_number_cell(cell) and cell != cell)
+    return cell is None or type(cell).__name__ == "NAType" or bool(cell != cell)  # pandas' NA; NaN
 
 
 def category_text(cell: Any) -> str:
     """One spelling for each value, so that 3, 3.0 and "3" are one category. Missing is ""."""
     if isinstance(cell, str):
         return cell.strip()
+    if is_sequence(cell) or isinstance(cell, (dict, set)):
+        raise TypeError(f"a cell holds {shown(cell)}: give each of its values a column")
     if is_missing(cell):
         return ""
-    if isinstance(cell, float) and isfinite(cell) and cell == int(cell):
-        return str(int(cell))
-    return str(cell)
+    number = None if isinstance(cell, (bool, int)) else number_in(cell)
+    return str(int(number)) if number is not None and number % 1 == 0 else str(cell)
+
+
+def loose_spelling(text: str) -> Any:
+    """A second chance for an unknown value: "Male" matches "male", 7 "007", and 1 "True"."""
+    number = number_in({"true": 1, "false": 0}.get(text.lower(), text))
+    return text.lower() if number is None or abs(number) > 1e15 else number

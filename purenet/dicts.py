@@ -131,11 +131,12 @@ def check_plans(plans: list[Any], inputs: int) -> None:
 
 def check_classes(classes: list[Any], net: MLP) -> None:
     require(len(classes) == net.sizes[-1], "the number of classes")
-    if net.output == "sigmoid":
+    require(net.output in ("softmax", "sigmoid"), "the output")
+    if net.output == "sigmoid" or isinstance(classes[0], list):
         require(all(isinstance(pair, list) and len(pair) == 2 for pair in classes), "classes")
         classes = [label for pair in classes for label in pair]
     else:
-        require(net.output == "softmax" and len(set(classes)) == len(classes), "classes")
+        require(len(set(classes)) == len(classes), "classes")
     require(all(isinstance(label, (str, bool, int, float)) for label in classes), "classes")
 
 

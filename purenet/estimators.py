@@ -71,13 +71,14 @@ class Estimator:
         self.categorical, self.ignore = categorical, ignore
         self.about: dict[str, Any] = {}  # saved with the model; the command line keeps notes here
 
-    def train(
-        self, rows: list[Any], y: list[Any], outputs: int, output: str, **options: Any
-    ) -> None:
+    def train(self, table: Any, y: list[Any], outputs: int, output: str, **options: Any) -> None:
         """Learn the columns and the network, from answers that are already encoded."""
-        plans = plan_columns(
-            rows, as_list(self.categorical, "categorical"), as_list(self.ignore, "ignore")
-        )
+        rows = table_rows(table, "rows")
+        check_same_length(rows, y, "the table", "the list of answers")
+        dtypes = table.dtypes.items() if hasattr(table, "notna") and table.ndim == 2 else []
+        declared = [name for name, dtype in dtypes if str(dtype) == "category"]  # in a DataFrame
+        categorical = declared + as_list(self.categorical, "categorical")
+        plans = plan_columns(rows, categorical, as_list(self.ignore, "ignore"))
         inputs = sum(map(input_count, plans))
         if not inputs:
             raise ValueError("every column is constant, unique or ignored: give one to learn from")
@@ -106,7 +107,7 @@ class Estimator:
             adam = Adam(rate, final_rate=0.0, weight_decay=self.weight_decay)
             return fit(net, x, y, optimizer=adam, epochs=epochs, callback=watch, **more)
 
-        groups = y if net.output == "softmax" else [0] * len(y)
+        groups = list(map(str, y)) if net.output == "softmax" else [0] * len(y)
         kept, held = split_positions(groups, min(0.1, 2000 / len(x)), self.seed)
         if not self.early_stopping or len(held) < 10:  # so few rows would stop it at random
             return run(x, y, epochs, self.learning_rate)
@@ -163,12 +164,11 @@ class Estimator:
         return tags_for(self)
 
 
-def check_table(rows: Any, answers: list[Any], name: str) -> list[Any]:
-    table = table_rows(rows, "rows")
-    check_same_length(table, answers, "the table", name)
-    if not table:
-        raise ValueError("the table is empty: give at least two rows")
-    return table
+def check_answers(values: Any, name: str) -> list[Any]:
+    answers = as_list(values, name)
+    if not answers:
+        raise ValueError(f"{name} is empty: give at least two rows and their answers")
+    return answers
 
 
 class Classifier(Estimator):
@@ -194,13 +194,13 @@ class Classifier(Estimator):
         Estimator.__init__(self, hidden_sizes, dropout, **shared)
         self.class_weight, self.threshold = class_weight, threshold
 
-    def fit(self, rows: Any, labels: Any, callback: Callback | None = None) -> Classifier:
-        labels = check_labels(labels)
-        rows = check_table(rows, labels, "labels")
+    def fit(self, rows: Any, labels: Any, *, callback: Callback | None = None) -> Classifier:
+        labels = check_labels(check_answers(labels, "labels"))
         check_threshold(self.threshold)
         classes = plan_classes(labels)
         y = encode_labels(classes, labels)
-        output = "sigmoid" if isinstance(classes[0], list) else "softmax"
+        independent = isinstance(classes[0], list) and any(sum(row) != 1 for row in y)
+        output = "sigmoid" if independent else "softmax"
         weights = self.weights_by_place(classes, y)
         self.train(rows, y, len(classes), output, class_weight=weights, callback=callback)
         self.classes_ = classes
@@ -226,7 +226,14 @@ class Classifier(Estimator):
 
     def predict(self, rows: Any) -> list[Any]:
         outputs = self.outputs(rows)
-        return decode_labels(self.classes_, outputs, check_threshold(self.threshold))
+        return decode_labels(self.classes_, outputs, self.cutoff())
+
+    def cutoff(self) -> float | None:
+        """The threshold, if the model chooses between yes and no; else the likeliest class wins."""
+        is_binary = len(self.classes_) == 2 and not isinstance(self.classes_[0], list)
+        return (
+            check_threshold(self.threshold) if is_binary or self.net_.output == "sigmoid" else None
+        )
 
     def score(self, rows: Any, labels: Any) -> float:
         """The accuracy."""
@@ -254,10 +261,8 @@ class Regressor(Estimator):
         Estimator.__init__(self, hidden_sizes, dropout, **shared)
         self.loss = loss
 
-    def fit(self, rows: Any, values: Any, callback: Callback | None = None) -> Regressor:
-        values = as_list(values, "values")
-        rows = check_table(rows, values, "values")
-        plan, y = plan_values(values)
+    def fit(self, rows: Any, values: Any, *, callback: Callback | None = None) -> Regressor:
+        plan, y = plan_values(check_answers(values, "values"))
         self.train(rows, y, len(y[0]), "linear", loss=self.loss, callback=callback)
         self.targets_ = plan
         return self

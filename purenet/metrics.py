@@ -22,6 +22,7 @@ def accuracy(truth: Any, predicted: Any) -> float:
     0.75
     """
     truth, predicted = paired_rows(truth, predicted)
+    paired_labels(truth, predicted)
     return sum([1 for t, p in zip(truth, predicted) if t == p]) / len(truth)
 
 
@@ -31,7 +32,7 @@ def confusion_matrix(truth: Any, predicted: Any, classes: Any = None) -> list[li
     >>> confusion_matrix([0, 0, 1], [0, 1, 1])
     [[1, 1], [0, 1]]
     """
-    truth, predicted = paired_values(truth, predicted)
+    truth, predicted = paired_labels(truth, predicted)
     classes = distinct_labels(truth + predicted) if classes is None else as_list(classes, "classes")
     place = {label: i for i, label in enumerate(classes)}
     counts = [[0] * len(classes) for _ in classes]
@@ -44,7 +45,7 @@ def confusion_matrix(truth: Any, predicted: Any, classes: Any = None) -> list[li
 
 def class_scores(truth: Any, predicted: Any) -> dict[Any, tuple[float, float, float, int]]:
     """For each class: precision, recall, F1, and the number of its examples."""
-    truth, predicted = paired_values(truth, predicted)
+    truth, predicted = paired_labels(truth, predicted)
     classes = distinct_labels(truth + predicted)
     counts = confusion_matrix(truth, predicted, classes)
     scores = {}
@@ -147,3 +148,15 @@ def paired_rows(truth: Any, predicted: Any) -> tuple[list[Any], list[Any]]:
 def paired_values(truth: Any, predicted: Any) -> tuple[list[Any], list[Any]]:
     truth, predicted = paired_rows(truth, predicted)
     return [t for row in truth for t in row], [p for row in predicted for p in row]
+
+
+def paired_labels(truth: Any, predicted: Any) -> tuple[list[Any], list[Any]]:
+    """As `paired_values`, refusing the slips that would score 0 without a word."""
+    truth, predicted = paired_values(truth, predicted)
+    ours, theirs = set(truth), set(predicted)
+    texts = [{isinstance(label, str) for label in labels} for labels in (ours, theirs)]
+    if not texts[0] & texts[1]:
+        raise TypeError(f"{shown(truth[0])} cannot equal {shown(predicted[0])}: use one type")
+    if ours <= {0, 1} and any(isinstance(p, float) and 0 < p < 1 for p in theirs):
+        raise ValueError("predicted holds probabilities: turn them into labels, as in p >= 0.5")
+    return truth, predicted

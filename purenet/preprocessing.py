@@ -65,7 +65,7 @@ def train_test_split(
 def table_rows(table: Any, name: str) -> list[Any]:
     """A list of rows. A DataFrame's rows become dicts, with None where a cell is missing."""
     if not (hasattr(table, "columns") and hasattr(table, "notna")):
-        return as_list(table, name)
+        return [row.to_dict() if hasattr(row, "iloc") else row for row in as_list(table, name)]
     names = list(table.columns)
     if len(set(names)) < len(names):
         raise ValueError(f"{name} has two columns with one name: rename one")
@@ -92,6 +92,7 @@ class StandardScaler:
     """
 
     def fit(self, x: Any, y: Any = None) -> StandardScaler:
+        self.names_ = list(getattr(x, "columns", []))  # a DataFrame's
         statistics = [mean_and_deviation(column) for column in zip(*check_rows(x, "x"))]
         self.mean_ = [mean for mean, _ in statistics]
         self.scale_ = [deviation or 1.0 for _, deviation in statistics]
@@ -106,12 +107,16 @@ class StandardScaler:
         return [[v * s + m for v, m, s in zip(row, self.mean_, self.scale_)] for row in rows]
 
     def fit_transform(self, x: Any, y: Any = None) -> Matrix:
-        x = as_list(x, "x")
+        x = x if hasattr(x, "columns") else as_list(x, "x")
         return self.fit(x).transform(x)
 
     def checked(self, x: Any) -> Matrix:
         if not hasattr(self, "mean_"):
             raise ValueError("this StandardScaler has seen no data: call fit first")
+        if self.names_ and hasattr(x, "columns"):
+            if set(x.columns) != set(self.names_):
+                raise ValueError(f"x must have the columns that fit saw: {shown(self.names_)}")
+            x = x[self.names_]
         return check_rows(x, "x", len(self.mean_))
 
 

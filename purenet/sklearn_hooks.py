@@ -25,11 +25,15 @@ class Tags:
 
 
 class ArrayLike(list):  # type: ignore[type-arg]
-    """A list with `shape`, `tolist()`, `rows[:, j]` and `labels == one_label`."""
+    """A list with `shape`, `ndim`, `tolist()`, `rows[:, j]` and `labels == one_label`."""
 
     @property
     def shape(self) -> tuple[int, ...]:
         return (len(self), len(self[0])) if self and isinstance(self[0], list) else (len(self),)
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
 
     def tolist(self) -> list[Any]:
         return list(self)

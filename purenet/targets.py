@@ -24,9 +24,9 @@ if TYPE_CHECKING:
 MAX_CLASSES = 1000
 
 
-def check_labels(values: Any) -> list[Any]:
+def check_labels(values: list[Any]) -> list[Any]:
     """Plain labels, or rows of them that are all one length. Rows of one label are unwrapped."""
-    rows = [as_list(v, "labels") if is_sequence(v) else [v] for v in as_list(values, "labels")]
+    rows = [as_list(v, "labels") if is_sequence(v) else [v] for v in values]
     for i, row in enumerate(rows):
         row = rows[i] = [v.tolist() if hasattr(v, "tolist") else v for v in row]
         for label in row:
@@ -54,8 +54,8 @@ def plan_classes(labels: list[Any]) -> list[Any]:
     classes = distinct_labels(labels)
     if len(classes) == 1:
         raise ValueError(f"every label is {shown(classes[0])}: give rows of at least two classes")
-    measured = any(isinstance(label, float) and label % 1 for label in classes)
-    if len(classes) > (max(20, len(labels) // 2) if measured else MAX_CLASSES):
+    measured = not isinstance(classes[0], str) and len(classes) > max(20, 0.75 * len(labels))
+    if measured or len(classes) > MAX_CLASSES:
         raise ValueError(
             f"{len(classes):,} different labels are too many (the limit is {MAX_CLASSES:,}, and "
             "they should repeat): to predict a number, use a Regressor"
@@ -81,18 +81,19 @@ def encode_labels(classes: list[Any], labels: list[Any]) -> list[Any]:
     return [place[label] for label in labels]
 
 
-def decode_labels(classes: list[Any], outputs: Matrix, threshold: float) -> list[Any]:
-    """The likeliest class; or, for each choice between two, "yes" from the threshold up."""
+def decode_labels(classes: list[Any], outputs: Matrix, threshold: float | None) -> list[Any]:
+    """The likeliest class; or, with a threshold, "yes" from that probability up."""
     if isinstance(classes[0], list):
+        if threshold is None:  # one-hot rows
+            return [[p[int(k == argmax(row))] for k, p in enumerate(classes)] for row in outputs]
         return [[pair[int(p >= threshold)] for p, pair in zip(row, classes)] for row in outputs]
-    if len(classes) == 2:
+    if threshold is not None:
         return [classes[int(row[1] >= threshold)] for row in outputs]
     return [classes[argmax(row)] for row in outputs]
 
 
-def plan_values(values: Any) -> tuple[Plan, Matrix]:
+def plan_values(values: list[Any]) -> tuple[Plan, Matrix]:
     """How to scale each target, and the scaled targets."""
-    values = as_list(values, "values")
     flat = not is_sequence(values[0])
     rows = [[v] for v in check_numbers(values, "values")] if flat else check_rows(values, "values")
     scales, scaled = [], []

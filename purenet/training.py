@@ -10,6 +10,7 @@ from .batches import Batches, dropout_masks, hold_out, importance_of
 from .checks import as_list, check_count
 from .losses import choose_loss
 from .matrix import product_for_training
+from .mlp import MLP
 from .monitor import Monitor
 from .optimizers import choose_optimizer
 
@@ -17,7 +18,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .mlp import MLP
     from .monitor import Callback, History, Validate
     from .optimizers import Optimizer
 
@@ -62,6 +62,8 @@ def fit(
     >>> round(net.weights[0][0][0], 3), round(net.biases[0][0], 3)    # y = 2x + 1
     (2.0, 1.0)
     """
+    if not isinstance(net, MLP):
+        raise TypeError("fit takes an MLP, then x and y; for an estimator, call model.fit(x, y)")
     loss = choose_loss(loss, net.output)
     x, y = net.check_examples(x, y, loss)
     epochs = check_count(epochs, "epochs", 0)
@@ -71,7 +73,7 @@ def fit(
     importance = importance_of(y, class_weight, net)
     draw_masks = dropout_masks(net.sizes[1:-1], dropout, seed)
     batches = Batches(x, y, importance, draw_masks, batch_size, shuffle, seed)
-    validate = validator(net, validation_data, loss, class_weight) if validation_data else None
+    validate = validator(net, validation_data, loss, class_weight)
     optimizer = choose_optimizer(optimizer, net.optimizer)
     optimizer.attach(net)
     monitor = Monitor(net, y, epochs, validate, patience, callback)
@@ -82,8 +84,12 @@ def fit(
     return monitor.history
 
 
-def validator(net: MLP, data: Any, loss: str, class_weight: dict[int, float] | None) -> Validate:
+def validator(
+    net: MLP, data: Any, loss: str, class_weight: dict[int, float] | None
+) -> Validate | None:
     """A function that measures the network, as it then is, on the validation examples."""
+    if data is None:
+        return None
     pair = as_list(data, "validation_data")
     if len(pair) != 2:
         raise ValueError("validation_data must be a pair: (x, y)")

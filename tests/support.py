@@ -13,7 +13,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from purenet import MLP, Classifier, Regressor, fit
+from purenet import MLP, Classifier, Regressor, fit, one_hot
 from purenet.cli import main
 from purenet.digits import DigitReader
 from purenet.digits.recipes import HANDWRITING, QUICK, recipe_digits
@@ -68,6 +68,7 @@ def small_models():
         "mlp": (MLP([3, 4, 2], hidden="tanh", seed=1), [[0.5, -1, 2], [0, 0, 0]]),
         "classifier": (Classifier(**small).fit(rows, labels), tried),
         "multilabel": (Classifier(threshold=0.4, **small).fit(rows, tags), tried),
+        "one_hot": (Classifier(**small).fit(rows, one_hot(labels)), tried),
         "regressor": (Regressor(**small).fit(rows, [1000 * w for w in weights]), tried),
         "two_targets": (Regressor(**small).fit(rows, [[w, -w] for w in weights]), tried),
     }

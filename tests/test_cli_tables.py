@@ -78,6 +78,32 @@ class Tables(FolderCase):
         self.train(["date,orderDate,x,y", *lines])
         self.assertIn("date (date), orderDate (date)", self.said)
 
+    def test_ids_are_told_from_measurements(self):
+        ids = {"Customer Number": 7919, "custid": 7907, "order_no": 311, "ref": 1}
+        measures = {"income": 977, "year": 1, "dose": 5, "amount_paid": 613}
+        steps = {**ids, **measures}
+        lines = [",".join([*steps, "patient", "timestamp", "zip", "y"])]
+        for i in range(90):
+            cells = [i * step for step in steps.values()]
+            lines.append(
+                ",".join(map(str, [*cells, i // 3, 17 * 10**8 + i, 9001 + i % 4, i // 45]))
+            )
+        self.train(lines, "--epochs", 1)
+        self.assertIn(f"Numbers: {', '.join(measures)}.", self.said)
+        self.assertIn("Categories: zip.", self.said)
+
+    def test_text_with_a_long_tail_is_still_a_category(self):
+        lines = [f"{'Oslo' if i % 4 == 0 else f'town {i}'},{'YNnN'[i % 4]}" for i in range(80)]
+        self.assertEqual(self.train(["city,y", *lines])["accuracy"], 1)
+        self.cli_refuses(
+            "no column city", "predict", self.model, self.write("x", ["place", "Oslo"])
+        )
+
+    def test_targets_that_cannot_mean_what_they_say_are_refused(self):
+        marks = self.write("x", ["n,a,b", *(f"{i % 7},{'x' * (i % 2)},x" for i in range(30))])
+        self.cli_refuses("is always 'x'", "train", marks, "--target", "a,b")
+        self.cli_refuses("two classes", "train", self.write("x", fruit_lines()), "--threshold", 0.9)
+
     def test_a_counter_may_be_the_only_input(self):
         result = self.train(["x,y", *(f"{x},{2 * x}" for x in range(200))])
         self.assertGreater(result["r2"], 0.99)

@@ -2,7 +2,15 @@ import math
 import pickle
 import random
 
-from purenet import Classifier, Regressor, StandardScaler, one_hot, train_test_split
+from purenet import (
+    Classifier,
+    Regressor,
+    StandardScaler,
+    from_dict,
+    one_hot,
+    to_dict,
+    train_test_split,
+)
 
 from .support import Case, fruit, random_rows
 
@@ -32,6 +40,16 @@ class Classifying(Case):
     def test_several_labels_a_row(self):
         labels = [[a == b, "yes" if a else "no", 0] for a, b in XOR]
         self.assertEqual(repr(Classifier().fit(XOR, labels).predict(XOR)), repr(labels))
+
+    def test_one_hot_labels_come_back_one_hot(self):
+        model = Classifier(**QUICK).fit([[i % 2] for i in range(24)], one_hot([0, 1, 2] * 8))
+        self.assertEqual(list(map(sum, model.predict([[0], [1]]))), [1, 1])
+        self.assertEqual(from_dict(to_dict(model)).predict([[0]]), model.predict([[0]]))
+
+    def test_a_category_may_be_spelled_another_way(self):
+        rows = [[f"{i % 14:03}", str(i % 2 == 0)] for i in range(56)]
+        model = Classifier(**QUICK).fit(rows, [i % 14 < 7 for i in range(56)])
+        self.assertEqual(model.predict_proba([[7, 0]]), model.predict_proba([["007", "False"]]))
 
     def test_the_order_of_keys_makes_no_difference(self):
         turned = [dict(reversed(row.items())) for row in self.rows]

@@ -129,6 +129,8 @@ class Metrics(Case):
     def test_mismatched_answers_are_refused(self):
         self.assert_refuses("same length", accuracy, [1, 2], [1])
         self.assert_refuses("argmax", accuracy, [1], [[0.1, 0.9]])
+        self.assert_refuses("probabilities", f1, [1, 0], [0.9, 0.2])
+        self.assert_refuses("one type", accuracy, [1, 0], ["1", "0"])
 
 
 class Randomness(Case):

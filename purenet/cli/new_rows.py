@@ -7,7 +7,7 @@ from typing import Any
 from unicodedata import normalize
 
 from ..checks import shown
-from ..columns import number_in
+from ..columns import loose_spelling
 from ..files.selection import find_name
 from ..files.table import Table, read_table
 from ..mlp import MLP
@@ -24,9 +24,7 @@ def in_spelling_of(known: list[Any], cells: list[str | None]) -> list[Any]:
     """Each cell as the known value that it spells: "MALE" for "male", "3.0" or "3,0" for 3."""
 
     def loosely(value: Any) -> Any:
-        text = normalize("NFKC", str(value)).casefold().rstrip(".")
-        number = number_in(text.replace(",", "."))
-        return text if number is None or abs(number) > 1e15 else number
+        return loose_spelling(normalize("NFKC", str(value)).rstrip(".").replace(",", "."))
 
     exact = {str(value): value for value in known}
     loose = {loosely(value): value for value in known}
@@ -46,7 +44,7 @@ class NewRows:
             str(p["name"]) if p["name"] is not None else f"column{p['position'] + 1}"
             for p in self.plans
         ]
-        self.names = names
+        self.names, self.header = names, args.header
         self.used = [name for name, plan in zip(names, self.plans) if plan["kind"] != "ignored"]
         self.whole = self.about.get("columns") or names
         self.table = open_table(path, args, self.whole)
@@ -84,13 +82,36 @@ class NewRows:
         columns: list[list[Any]] = []
         for name, plan in zip(self.names, self.plans):
             if plan["kind"] == "number":
-                lenient = name in self.about.get("lenient", [])
-                columns.append(self.table.numbers(self.found[name], lenient))
+                columns.append(self.numbers(name, plan))
             elif plan["kind"] == "category":
                 columns.append(self.categories(self.found[name], plan["values"]))
             else:
                 columns.append([None] * len(self.table.lines))
+        self.check_first_row(columns)
         return list(map(list, zip(*columns)))
+
+    def check_first_row(self, columns: list[list[Any]]) -> None:
+        """A header with the wrong names must not pass for a row of unknown categories."""
+        used = [(p, c[0]) for p, c in zip(self.plans, columns) if p["kind"] != "ignored"]
+        strange = all(p["kind"] == "category" and cell not in p["values"] for p, cell in used)
+        if strange and self.header is None and not self.table.has_header:
+            raise ValueError(
+                f"{self.table.path} has no column {listed(self.used)}: name the columns so, "
+                "or use --header no if the first row is data"
+            )
+
+    def numbers(self, name: str, plan: dict[str, Any]) -> list[Any]:
+        cells = self.table.numbers(self.found[name], name in self.about.get("lenient", []))
+        if "scale" in plan:  # a bare MLP has no statistics, and fills nothing
+            if missing := cells.count(None):
+                self.screen.note(f"Filled {counted(missing, 'missing cell')} in {shown(name)}.")
+            far = sum(abs(v - plan["center"]) > 10 * plan["scale"] for v in cells if v is not None)
+            if far > len(cells) / 10:
+                self.screen.note(
+                    f"{shown(name)} has {counted(far, 'value')} far from those of training, "
+                    "which make answers unreliable: check the unit."
+                )
+        return cells
 
     def categories(self, name: str, known: list[str]) -> list[Any]:
         cells = self.labels(name, [value for value in known if value])

@@ -19,9 +19,10 @@ from ..matrix import argmax
 from ..targets import decode_labels
 from ..views.pictures import show_pictures
 from ..views.terminal import BOLD, Screen, counted, printable
-from .decisions import chosen, named_like_id
+from .decisions import chosen
 from .evaluate import predict_answers
 from .new_rows import NewRows, plans_of
+from .roles import named_like_id
 
 Record = dict[str, Any]  # "prediction", and perhaps "probabilities" and "kept" cells
 
@@ -80,7 +81,7 @@ def answer_rows(model: Any, path: str, args: Namespace, screen: Screen) -> list[
     if isinstance(model, Classifier):
         outputs, classes = model.predict_proba(rows), model.classes_
         names = target_names(model, len(classes)) if isinstance(classes[0], list) else classes
-        answers = decode_labels(classes, outputs, model.threshold)
+        answers = decode_labels(classes, outputs, model.cutoff())
         for record, answer, row in zip(records, answers, outputs):
             record.update(prediction=answer, probabilities=dict(zip(names, row)))
     else:

@@ -6,11 +6,13 @@ from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
 from ..estimators import Classifier, Regressor
+from ..metrics import distinct_labels
 from ..preprocessing import train_test_split
 from ..views.terminal import BOLD, Screen, counted
-from .decisions import chosen, decide_columns, decide_task, listed, one_spelling, read_target
+from .decisions import chosen, decide_task, listed, one_spelling, read_target
 from .evaluate import judge_rows, labelled_rows, with_answers
 from .new_rows import NewRows, open_table
+from .roles import decide_roles
 
 if TYPE_CHECKING:
     from ..monitor import Callback, History
@@ -35,10 +37,12 @@ class TableJob:
         kept, self.y = with_answers(list(range(len(table.lines))), answers, screen)
         self.task, reason = decide_task(self.targets, list(map(list, zip(*self.y))), args.task)
         screen.note(f"Task: {self.task} ({reason}).")
-        roles = decide_columns(
+        roles = decide_roles(
             table, [n for n in table.names if n not in self.targets], args, self.y, self.task
         )
         self.model = self.make_model(roles)
+        if self.task == "multilabel" or args.threshold:
+            self.say_what_means_yes()
         self.x = self.read_features(roles, kept)
         self.split(roles)
 
@@ -61,6 +65,14 @@ class TableJob:
         }
         return model
 
+    def say_what_means_yes(self) -> None:
+        labels = [distinct_labels(list(column)) for column in zip(*self.y)]
+        if max(map(len, labels)) > 2:
+            raise ValueError("--threshold is for a choice between two classes: leave it out")
+        if yeses := [f"{n} = {v[-1]}" for n, v in zip(self.targets, labels) if v[-1] not in (0, 1)]:
+            threshold = self.args.threshold or 0.5
+            self.screen.note(f"Predicted from probability {threshold} up: {listed(yeses)}.")
+
     def read_features(self, roles: dict[str, str], kept: list[int]) -> list[dict[str, Any]]:
         table, note = self.table, self.screen.note
         numbers = [name for name, role in roles.items() if role == "number"]
@@ -68,6 +80,8 @@ class TableJob:
             name: table.numbers(name, lenient=name in self.model.about["lenient"])
             for name in numbers
         }
+        if unread := [name for name in numbers if set(columns[name]) == {None}]:
+            raise ValueError(f"no cell of {listed(unread)} is a number: remove units and the like")
         columns.update({name: one_spelling(table.text(name)) for name in self.model.categorical})
         for title, names in [("Numbers", numbers), ("Categories", list(self.model.categorical))]:
             if names:
@@ -108,7 +122,7 @@ class TableJob:
     def train(self, progress: Callback) -> History:
         self.screen.heading("Training")
         y = self.y if len(self.targets) > 1 else [row[0] for row in self.y]
-        self.net = self.model.fit(self.x, y, progress).net_
+        self.net = self.model.fit(self.x, y, callback=progress).net_
         idle = [p["name"] for p in self.model.columns_ if p["kind"] == "ignored"]
         if idle := [name for name in idle if name not in self.model.ignore]:
             self.screen.note(f"Also ignored, being constant or never repeating: {listed(idle)}.")

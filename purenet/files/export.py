@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..activations import ACTIVATIONS
 from ..dicts import to_dict
+from ..estimators import Classifier
 from .source import needed_by, pure_statements, source_text
 
 if TYPE_CHECKING:
@@ -76,8 +77,8 @@ def export_text(model: Model) -> str:
         for key in ("columns", "classes", "targets", "settings")
         if key in data
     }
-    if kind == "classifier":
-        constants["THRESHOLD"] = data["params"]["threshold"]
+    if isinstance(model, Classifier):
+        constants["THRESHOLD"] = model.cutoff()
     # Four digits keep probabilities within 1e-5. Other outputs can be of any size: keep 15 figures.
     digits = 4 if kind == "digit_reader" else 8
     names = [network["hidden"]] * (len(network["weights"]) - 1) + [network["output"]]

@@ -146,9 +146,7 @@ class Table:
                 raise self._error(name, row, problem, remedy)
             if not lenient:
                 others = f" ({len(rows)} such cells)" if len(rows) > 1 else ""
-                remedy = (
-                    "correct or empty the cell, or name the column in --categorical or --ignore"
-                )
+                remedy = "correct or empty the cell, or train with --categorical or --ignore"
                 raise self._error(name, row, f"is not a number{others}", remedy)
 
     def _check_one_reading(self, name: str) -> None:

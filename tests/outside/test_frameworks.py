@@ -119,6 +119,26 @@ class WithScikitLearn(Case):
             self.assertEqual(model.predict_proba(frame[frame.columns[::-1]]), wanted)
             self.assertEqual(train_test_split(frame, labels), train_test_split(rows, labels))
 
+    def test_pandas_and_numpy_types_keep_their_meaning(self):
+        import numpy
+        import pandas
+        from scipy.sparse import csr_matrix
+
+        steps = numpy.arange(40) % 4
+        frame = pandas.DataFrame({"code": pandas.Categorical(steps), "flag": steps > 1})
+        frame["day"] = pandas.to_datetime(steps, unit="D")
+        frame["wait"] = pandas.to_timedelta(steps, unit="s")
+        model = Classifier(epochs=1).fit(frame, steps)
+        kinds = [plan["kind"] for plan in model.columns_]
+        self.assertEqual(kinds, ["category", "ignored", "number", "number"])
+        odd = {"code": numpy.float32(2), "flag": numpy.True_, "wait": pandas.NA}
+        plain = {"code": 2, "flag": 1, "wait": None}
+        self.assertEqual(model.predict_proba([odd]), model.predict_proba([plain]))
+        self.assertEqual(Classifier(epochs=1).fit(csr_matrix(X), Y).n_features_in_, 60)
+        numbers = pandas.DataFrame({"a": [0, 2], "b": [5, 1]})
+        scaled = StandardScaler().fit(numbers).transform(numbers[["b", "a"]])
+        self.assertEqual(scaled, [[-1, 1], [1, -1]])
+
     def test_metrics_agree(self):
         from sklearn import metrics as theirs
 
