@@ -127,7 +127,7 @@ class Estimator:
 
     def schedule(self, rows: int) -> tuple[int, int]:
         """The batch size and the epochs: a few hundred steps at the least, however few the rows."""
-        batch_size = 32 if rows < 4000 else 64 if rows < 10_000 else 128
+        batch_size = 32 if rows < 4000 else 64 if rows < 40_000 else 128
         epochs = None if self.epochs is None else check_count(self.epochs, "epochs")
         if self.batch_size is not None:
             batch_size = check_count(self.batch_size, "batch_size")

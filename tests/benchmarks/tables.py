@@ -33,7 +33,7 @@ def sklearn_predictions(x, y, x_test, regresses):
     )
     net = neural_network.MLPClassifier(random_state=0)
     if regresses:
-        net = neural_network.MLPRegressor((64, 32), random_state=0)
+        net = neural_network.MLPRegressor(hidden_layer_sizes=(64, 32), random_state=0)
         net = compose.TransformedTargetRegressor(net, transformer=preprocessing.StandardScaler())
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
