@@ -43,6 +43,9 @@ class Optimizer:
         if net is not self.net:
             self.net, self.steps, self.memory = net, 0, []
         net.optimizer = self
+        # Steps change rows in place, so each must be its own: those of [[0] * n] * k are not.
+        net.weights[:] = [[list(row) for row in matrix] for matrix in net.weights]
+        net.biases[:] = [list(row) for row in net.biases]
 
     def settings(self) -> list[float | None]:
         return [self.rate, self.final_rate, self.weight_decay, getattr(self, "momentum", None)]

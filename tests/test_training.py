@@ -55,6 +55,11 @@ class Fit(Case):
         self.assertNotEqual(runs[0], runs[2])
         self.assertEqual((x, y, state), (X, Y, random.getstate()))
 
+    def test_weights_set_by_hand_may_share_rows(self):
+        net, twin = MLP([24, 2]), MLP([24, 2], init="zeros")
+        net.weights[0] = [[0.0] * 2] * 24
+        self.assertEqual(fit(net, X, Y, epochs=2), fit(twin, X, Y, epochs=2))
+
     def test_a_second_call_goes_on_from_the_first(self):
         for make in (lambda: None, lambda: "adam", lambda: SGD(0.1, momentum=0.9)):
             once, twice, optimizer = MLP([24, 8, 2]), MLP([24, 8, 2]), make()

@@ -11,7 +11,7 @@ from ..digits.recipes import HANDWRITING, QUICK, recipe_digits
 from ..matrix import argmax, transpose
 from ..mlp import MLP
 from ..optimizers import Adam
-from ..preprocessing import train_test_split
+from ..preprocessing import one_hot, train_test_split
 from ..training import fit
 from ..views.pictures import show_pictures
 from ..views.scores import score_classes, show_scores
@@ -93,6 +93,7 @@ class ImageJob:
             "batch_size": batch_size,
             "rate": 0.007,
             "dropout": 0.0,
+            "doubt": 0.05,
         }
 
     def train(self, progress: Callback) -> History:
@@ -102,7 +103,7 @@ class ImageJob:
         return fit(
             self.net,
             self.x,
-            self.y,
+            softened(self.y, self.net.sizes[-1], self.recipe.get("doubt", 0.0)),
             optimizer=Adam(self.choice("rate", "learning_rate"), final_rate=0.0),
             epochs=self.choice("epochs"),
             batch_size=self.choice("batch_size"),
@@ -129,6 +130,15 @@ class ImageJob:
         units = transpose(self.net.weights[0])
         weights = units if sees_pixels else [directions_picture(unit) for unit in units]
         return {"samples": self.samples(), "mistakes": self.mistakes, "weights": weights}
+
+
+def softened(labels: list[int], classes: int, doubt: float) -> Matrix:
+    """One-hot rows with a share spread evenly over all classes (label smoothing).
+
+    People's writing is ambiguous, and a network that need not be certain generalizes better.
+    """
+    rows = [[(1 - doubt) * v + doubt / classes for v in row] for row in one_hot(range(classes))]
+    return [rows[label] for label in labels]
 
 
 def read_images(folder: str, split: str) -> tuple[Matrix, list[int]]:

@@ -21,7 +21,7 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 def measured(*args):
     """The seconds, megabytes and printed lines of `python ARGS`."""
     command = [sys.executable, "-S", "-c", MEASURE, sys.executable, *map(str, args)]
-    env = {**os.environ, "KERAS_BACKEND": "jax"}
+    env = {**os.environ, "KERAS_BACKEND": "jax", "PYTHONDONTWRITEBYTECODE": ""}  # as installed
     *lines, last = subprocess.check_output(command, env=env, text=True).splitlines()
     return (*map(float, last.split()), lines)
 
