@@ -132,7 +132,7 @@ def rounding_hides_features(x: Rows) -> bool:
 
 
 # Full precision cannot be packed. There, speed comes from skipping zeros, and from leaving the
-# inner loop to built-in functions. Each row takes its own way, so its batch cannot affect it.
+# inner loop to built-in functions. A row's sums are rounded alike in any batch.
 
 
 def unpacked_product(a: Rows, b: Rows) -> Matrix:
@@ -144,15 +144,17 @@ def unpacked_product(a: Rows, b: Rows) -> Matrix:
     result = []
     for row in a:
         factors = list(filter(None, row))
+        crowded = len(factors) * (DOT_COST + 12 + 50 / width) > len(b) * DOT_COST  # few zeros
         if len(factors) < 4:
             result.append(short_sum(factors, list(compress(b, row)), width))
-        elif len(factors) * (DOT_COST + 12 + 50 / width) > len(b) * DOT_COST:  # too few zeros
+        elif crowded and len(a) > 3:  # the rows share one transposing; zeros add exactly nothing
             if not columns:  # for many rows, fresh copies pay: they lie together in memory
                 columns = [[v * 1.0 for v in c] if len(a) > 40 else c for c in zip(*b)]
             result += dot_products([row], columns)
         else:
             rows = list(compress(b, row))
-            if not SUMPROD and width >= 16 and 4 * len(set(factors)) < 3 * len(factors):
+            may_merge = not SUMPROD and not crowded and width >= 16
+            if may_merge and 4 * len(set(factors)) < 3 * len(factors):
                 factors, rows = merge_equal_factors(factors, rows)
             result += dot_products([factors], zip(*rows))
     return result
