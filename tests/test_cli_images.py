@@ -1,6 +1,10 @@
+import contextlib
+import http.client
 import io
 import signal
 import struct
+import subprocess
+import sys
 import zlib
 from unittest import mock
 
@@ -10,7 +14,7 @@ from purenet.files import load_model
 from purenet.views.pictures import show_pictures
 from purenet.views.terminal import Screen
 
-from .support import FolderCase
+from .support import ROOT, FolderCase
 
 
 def png(rows):
@@ -78,6 +82,17 @@ class Images(FolderCase):
         self.assertGreater(
             self.cli_json("train", *args, "--report", self.folder / "r")["accuracy"], 0.5
         )
+
+    def test_draw_trains_a_model_and_serves_the_pad(self):
+        command = [sys.executable, "-m", "purenet", "draw"]
+        with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                address = next(line for line in server.stdout if "http" in line).split("/")[2]
+                with contextlib.closing(http.client.HTTPConnection(address)) as connection:
+                    connection.request("GET", "/")
+                    self.assertRegex(connection.getresponse().read(), rb'"testAccuracy": 0\.9')
+            finally:
+                server.kill()
 
     def test_options_that_do_not_apply_are_refused(self):
         self.cli_refuses("--target is for tables", "train", "--target", "y")

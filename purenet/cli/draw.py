@@ -38,7 +38,7 @@ def run(args: Namespace, screen: Screen) -> None:
 
 
 def train_reader(screen: Screen) -> DigitReader:
-    screen.say("Training a quick model first. For a better one: train --handwriting --save MODEL")
+    screen.say("Training a quick model. For a better one: train --handwriting --save MODEL")
     job = ImageJob(parse_arguments(["train"]), Screen(None))
     job.train(Progress(screen))
     job.model.about["test_accuracy"] = job.test()["accuracy"]
