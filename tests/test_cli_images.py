@@ -105,6 +105,7 @@ class Images(FolderCase):
         def interrupting(progress, now):
             if now["epoch"] == 5:
                 signal.raise_signal(signal.SIGINT)
+                signal.raise_signal(signal.SIGINT)  # an impatient second press loses nothing
             return listen(progress, now)
 
         args = ["--per-class", 30, "--epochs", 10**6, "--save", self.folder / "m"]

@@ -15,7 +15,7 @@ class Progress:
     def __init__(self, screen: Screen) -> None:
         self.screen = screen
         self.losses: list[float] = []
-        self.interrupted = False
+        self.interrupted = self.model_is_safe = False
         self.first_history: object = None
 
     def __enter__(self) -> Progress:
@@ -26,8 +26,10 @@ class Progress:
         signal.signal(signal.SIGINT, self.usual_handler)
 
     def interrupt(self, *signal_and_frame: object) -> None:
+        """Stop at once only if nothing is learned yet, or if it is sure to be saved."""
+        if not self.losses or (self.interrupted and self.model_is_safe):
+            raise KeyboardInterrupt
         self.interrupted = True
-        signal.signal(signal.SIGINT, self.usual_handler)  # a second Ctrl-C does not wait
 
     def __call__(self, now: dict[str, Any]) -> bool:
         self.losses.append(now["batch_loss"])

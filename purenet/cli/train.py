@@ -29,6 +29,7 @@ def run(args: Namespace, screen: Screen) -> dict[str, Any]:
     with Progress(screen) as progress:
         history = job.train(progress)
         try:
+            progress.model_is_safe = True
             if progress.interrupted:
                 screen.note("Stopped by Ctrl-C; keeping what was learned so far.")
             screen.heading("Loss")
@@ -37,6 +38,7 @@ def run(args: Namespace, screen: Screen) -> dict[str, Any]:
             if scores.get("accuracy") is not None:
                 job.model.about["test_accuracy"] = scores["accuracy"]
         finally:  # a failed or interrupted test must not cost the model
+            progress.model_is_safe = False  # until it is on disk
             if args.save:
                 from ..files import save_model
 
