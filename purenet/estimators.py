@@ -96,11 +96,12 @@ class Estimator:
         """Train until a held-out tenth stops improving; then finish from there, on all the rows."""
         batch_size, epochs = self.schedule(len(x))
         options.update({"batch_size": batch_size, "dropout": self.dropout, "seed": self.seed})
-        stops = []
+        stopped = False
 
         def watch(progress: dict[str, Any]) -> bool:
-            stops.append(callback is not None and callback(progress) is True)
-            return stops[-1]
+            nonlocal stopped
+            stopped = callback is not None and callback(progress) is True
+            return stopped
 
         def run(x: Matrix, y: list[Any], epochs: int, rate: float, **more: Any) -> History:
             more.update(options)
@@ -120,7 +121,7 @@ class Estimator:
             validation_data=validation,
             patience=patience,
         )
-        if not stops[-1]:
+        if not stopped:
             best = 1 + history["val_loss"].index(min(history["val_loss"]))
             run(x, y, min(epochs - best, max(2, best)), self.learning_rate * (1 - best / epochs))
         return history

@@ -104,6 +104,8 @@ def network_outputs(layers: list[Layer], x: Matrix, product: Product) -> Matrix:
 
 def starting_weights(k: int, n: int, activation: str, init: str, rng: Rng) -> Matrix:
     """Random, so that units differ; and of a size at which signals neither fade nor blow up."""
+    if init == "zeros":  # only for weights that are about to be replaced, or for experiments
+        return [[0.0] * n for _ in range(k)]
     if init == "normal":
         deviation = 1.0
     elif activation == "relu":
@@ -141,9 +143,7 @@ class MLP:
             )
         rng = Rng(seed)
         self.weights = [
-            [[0.0] * n for _ in range(k)]
-            if init == "zeros"
-            else starting_weights(k, n, activation, init, rng)
+            starting_weights(k, n, activation, init, rng)
             for k, n, activation in zip(self.sizes, self.sizes[1:], self.activations())
         ]
         self.biases = [[0.0] * n for n in self.sizes[1:]]

@@ -15,17 +15,12 @@ from purenet.views.pictures import show_pictures
 from purenet.views.terminal import Screen
 
 from .support import ROOT, FolderCase
+from .test_png import header, png_bytes
 
 
 def png(rows):
-    def chunk(kind, data):
-        return (
-            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-        )
-
-    head = struct.pack(">IIBBBBB", len(rows[0]), len(rows), 8, 0, 0, 0, 0)
     body = zlib.compress(b"".join(bytes([0, *row]) for row in rows))
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", head) + chunk(b"IDAT", body) + chunk(b"IEND", b"")
+    return png_bytes([(b"IHDR", header(len(rows[0]), len(rows))), (b"IDAT", body)])
 
 
 def write_idx_folder(folder, per_class):

@@ -92,7 +92,6 @@ class ImageJob:
             "epochs": max(2, min(30, 300 * batch_size // len(self.x))),
             "batch_size": batch_size,
             "rate": 0.007,
-            "dropout": 0.0,
             "doubt": 0.05,
         }
 
@@ -103,11 +102,10 @@ class ImageJob:
         return fit(
             self.net,
             self.x,
-            softened(self.y, self.net.sizes[-1], self.recipe.get("doubt", 0.0)),
+            softened(self.y, self.net.sizes[-1], self.recipe["doubt"]),
             optimizer=Adam(self.choice("rate", "learning_rate"), final_rate=0.0),
             epochs=self.choice("epochs"),
             batch_size=self.choice("batch_size"),
-            dropout=self.recipe["dropout"],
             seed=self.args.seed,
             validation_data=watched,
             callback=progress,

@@ -10,7 +10,6 @@ from argparse import Namespace
 from typing import Any
 
 from ..digits import DigitReader
-from ..digits.features import picture_features
 from ..estimators import Classifier
 from ..files import load_model, read_image
 from ..files.table import csv_text
@@ -57,7 +56,7 @@ def read_digit(model: DigitReader, path: str, screen: Screen) -> Record:
         picture = model.see(image)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
-    probabilities = model.net.predict([picture_features(model.settings, picture)])[0]
+    probabilities = model.judge(picture)
     digit = argmax(probabilities)
     screen.say(f"{path}: {digit} (probability {probabilities[digit]:.1%})", BOLD)
     show_pictures(screen, [(picture, "what it saw")])

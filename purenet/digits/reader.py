@@ -46,6 +46,10 @@ class DigitReader:
         """The flat size x size picture that the network is shown for `image`."""
         return see_image(self.settings, image, "the image")
 
+    def judge(self, picture: list[float]) -> list[float]:
+        """The probability of each class, for a picture that `see` gave."""
+        return self.net.predict([picture_features(self.settings, picture)])[0]
+
     def predict_proba(self, images: Iterable[Any]) -> list[list[float]]:
         """For each image, the probability of each class."""
         answers, batch = [], []

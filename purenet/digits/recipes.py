@@ -1,6 +1,7 @@
 """Two ways to train a reader on rendered digits alone: in a second, or in a minute.
 
-A recipe says how to vary the digits, how to prepare them, and how to train on them.
+A recipe says how to vary the digits, how to prepare them, and how to train on them
+("doubt" is label smoothing).
 """
 
 from __future__ import annotations
@@ -22,7 +23,7 @@ QUICK: dict[str, Any] = {
     "epochs": 2,
     "batch_size": 40,
     "rate": 0.035,
-    "dropout": 0.0,
+    "doubt": 0.0,
 }
 
 HANDWRITING: dict[str, Any] = {
@@ -33,7 +34,7 @@ HANDWRITING: dict[str, Any] = {
     "epochs": 3,
     "batch_size": 120,
     "rate": 0.015,
-    "dropout": 0.0,
+    "doubt": 0.0,
 }
 
 

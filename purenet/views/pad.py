@@ -51,7 +51,8 @@ def _read_drawing(reader: DigitReader, ink: bytes) -> dict[str, list[float] | No
         for start in range(0, len(ink), DRAWING_SIDE)
     ]
     try:
-        return {"probabilities": reader.predict_proba([image])[0], "picture": reader.see(image)}
+        picture = reader.see(image)
+        return {"probabilities": reader.judge(picture), "picture": picture}
     except ValueError:
         return {"probabilities": None, "picture": None}
 
