@@ -8,7 +8,7 @@ from typing import Any
 
 from purenet import MLP
 from purenet.digits import make_digits
-from purenet.files.idx import read_idx_split
+from purenet.files.images.idx import read_idx_split
 from purenet.matrix import argmax
 
 

@@ -9,7 +9,7 @@ from purenet import MLP, Adam, fit
 from purenet.digits import DigitReader, make_digits
 from purenet.digits.features import images_to_features
 from purenet.digits.recipes import HANDWRITING, QUICK
-from purenet.files.idx import read_idx_split
+from purenet.files.images.idx import read_idx_split
 
 folder = data_path(__doc__)
 real = read_idx_split(folder, "test") if folder else make_digits(20, 9, size=28, wear=2.5)

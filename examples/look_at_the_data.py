@@ -7,7 +7,7 @@ from math import dist
 
 from examples.data import data_path
 from purenet.digits import digit_text, make_digits, render_digit
-from purenet.files.idx import read_idx_split
+from purenet.files.images.idx import read_idx_split
 
 
 def show(title: str, pictures: list[list[float]]) -> None:

@@ -1,10 +1,10 @@
 """purenet: neural networks in pure Python. To read it as a book, start at docs/guide.md."""
 
-from .dicts import from_dict, to_dict
-from .estimators import Classifier, Regressor
-from .mlp import MLP, from_weights
+from .network import MLP, from_weights
 from .optimizers import SGD, Adam
-from .preprocessing import StandardScaler, one_hot, train_test_split
+from .support.dicts import from_dict, to_dict
+from .tables.estimators import Classifier, Regressor
+from .tables.preprocessing import StandardScaler, one_hot, train_test_split
 from .training import fit
 
 __all__ = [

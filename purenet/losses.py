@@ -13,7 +13,7 @@ from __future__ import annotations
 from math import exp, log
 
 from .activations import ACTIVATIONS
-from .checks import check_name
+from .support.checks import check_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ There are three products here, and they mean the same. Read `plain_product`; the
 
 from __future__ import annotations
 
-from .checks import check_rows
-from .packed import CAN_PACK, packed_product, rounding_hides_features, unpacked_product
+from .packed.products import CAN_PACK, packed_product, rounding_hides_features, unpacked_product
+from .support.checks import check_rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

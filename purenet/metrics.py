@@ -6,7 +6,7 @@ number, or a row of them when there are several to an example.
 
 from __future__ import annotations
 
-from .checks import as_list, check_numbers, check_same_length, is_sequence, shown
+from .support.checks import as_list, check_numbers, check_same_length, is_sequence, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -9,12 +9,12 @@ from __future__ import annotations
 
 from math import sqrt
 
-from .checks import check_name, check_number
+from .support.checks import check_name, check_number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .matrix import Matrix, Vector
-    from .mlp import MLP, Gradients
+    from .network import MLP, Gradients
 
 
 def rows_of(weights: list[Matrix], biases: list[Vector]) -> Matrix:

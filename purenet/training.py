@@ -6,20 +6,20 @@ the data. An *epoch* is one pass through all the data, in a fresh random order.
 
 from __future__ import annotations
 
-from .batches import Batches, dropout_masks, hold_out, importance_of
-from .checks import as_list, check_count
 from .losses import choose_loss
 from .matrix import product_for_training
-from .mlp import MLP
-from .monitor import Monitor
+from .network import MLP
 from .optimizers import choose_optimizer
+from .support.batches import Batches, dropout_masks, hold_out, importance_of
+from .support.checks import as_list, check_count
+from .support.monitor import Monitor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .monitor import Callback, History, Validate
     from .optimizers import Optimizer
+    from .support.monitor import Callback, History, Validate
 
 
 def training_loop(

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
-from purenet.files import splitting
-from purenet.files.table import Table, read_csv, read_table
+from purenet.files.table import splitting
+from purenet.files.table.reading import Table, read_csv, read_table
 
 CLEAN = "name,size,count\nAnn,1.5,10\nBo,-2.25,20\nCy,3.0,35\n"
 ROWS = [

@@ -6,7 +6,7 @@ import csv
 import io
 import unittest
 
-from purenet.files.table import csv_text, name_key, select_columns
+from purenet.files.table.reading import csv_text, name_key, select_columns
 
 NAMES = ["id", "Sepal Length", "mass [kg]", "1", "a, b", "2-3", "x:y", "Class1", "Class2"]
 

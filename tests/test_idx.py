@@ -10,7 +10,7 @@ import unittest
 from collections.abc import Iterable
 from pathlib import Path
 
-from purenet.files.idx import has_idx_split, read_idx, read_idx_split
+from purenet.files.images.idx import has_idx_split, read_idx, read_idx_split
 
 
 def idx_bytes(shape: tuple[int, ...], values: Iterable[int], value_type: int = 8) -> bytes:

@@ -2,8 +2,9 @@ import math
 import random
 from fractions import Fraction
 
-from purenet import matrix, packed
+from purenet import matrix
 from purenet.matrix import fast_matmul, matmul, plain_product, transpose
+from purenet.packed import products as packed
 
 from .support import Case, flat, random_rows
 

@@ -4,9 +4,9 @@ import statistics
 
 from purenet import MLP, from_weights
 from purenet.activations import sigmoid, softmax
-from purenet.checks import one_hot_rows
 from purenet.matrix import fast_matmul, float_product
 from purenet.optimizers import rows_of
+from purenet.support.checks import one_hot_rows
 
 from .support import Case, flat, random_rows
 

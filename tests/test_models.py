@@ -10,7 +10,7 @@ from unittest import mock
 
 from purenet import MLP, Classifier, from_dict, to_dict
 from purenet.files import load_model, save_model
-from purenet.files.export import export_text
+from purenet.files.models.export import export_text
 
 from .support import ROOT, FolderCase, answers, small_models
 

@@ -10,7 +10,7 @@ import threading
 import unittest
 
 from purenet.digits import DigitReader
-from purenet.mlp import MLP
+from purenet.network import MLP
 from purenet.views.pad import DRAWING_SIDE, make_server
 
 UPRIGHT = [[float(45 <= x < 51 and 20 <= y < 76) for x in range(96)] for y in range(96)]

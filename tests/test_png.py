@@ -12,8 +12,8 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from purenet.files.png import read_image
-from purenet.files.png_filters import _paeth, to_lanes, unfilter
+from purenet.files.images.png import read_image
+from purenet.files.images.png_filters import _paeth, to_lanes, unfilter
 
 Pixels = Sequence[Sequence[Sequence[int]]]
 Chunks = list[tuple[bytes, bytes]]

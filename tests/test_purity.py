@@ -8,17 +8,18 @@ from collections import Counter
 
 import purenet
 from purenet import digits, matrix
-from purenet.files.bundle import bundle_text
-from purenet.files.source import names_defined, pure_statements
+from purenet.files.models.bundle import bundle_text
+from purenet.files.models.source import names_defined, pure_statements
 
 from . import scenario
 from .support import ROOT, FolderCase, python
 
 SCENARIO = (ROOT / "tests" / "scenario.py").read_text()
 WITHOUT_IMPORTS = "\n".join(line for line in SCENARIO.splitlines() if not line.startswith("from "))
-PURE_FILES = [*(ROOT / "purenet").glob("*.py"), *(ROOT / "purenet" / "digits").glob("*.py")]
+PURE_FOLDERS = [".", "packed", "support", "tables", "digits"]
+PURE_FILES = [path for name in PURE_FOLDERS for path in (ROOT / "purenet" / name).glob("*.py")]
 PURE_FILES = [path for path in PURE_FILES if path.stem not in ("train", "__main__")]
-ENGINE = ["packed", "matrix", "rng", "activations", "losses", "mlp", "optimizers", "metrics"]
+ENGINE = ["matrix", "rng", "activations", "losses", "network", "optimizers", "metrics"]
 
 REFUSE_IMPORTS = """
 import builtins
@@ -51,17 +52,17 @@ class Purity(ScenarioCase):
     def test_the_pure_half_imports_only_math_and_itself(self):
         for path in PURE_FILES:
             allowed = {"math", "__future__"}
-            if path.stem == "packed":
+            if path.parent.name == "packed":
                 allowed |= {"sys", "itertools", "operator", "struct"}
             for name in run_time_imports(path):
                 self.assertTrue(name in allowed or name.startswith("."), f"{path}: {name}")
                 self.assertNotIn(name.strip(".").split(".")[0], ("files", "views", "cli"), path)
 
     def test_an_engine_file_imports_only_from_files_before_it(self):
-        order = ["checks", *ENGINE, "batches", "monitor", "training"]
+        order = [*ENGINE, "training"]
         for i, name in enumerate(order):
             ours = {n[1:] for n in run_time_imports(ROOT / "purenet" / f"{name}.py") if n[0] == "."}
-            self.assertLessEqual(ours, set(order[:i]), name)
+            self.assertLessEqual(ours & set(order), set(order[:i]), name)
 
     def test_it_never_prints_opens_or_evaluates(self):
         for path in PURE_FILES:
@@ -70,7 +71,7 @@ class Purity(ScenarioCase):
 
     def test_importing_loads_only_the_pure_half(self):
         loaded = python("-S", "-c", "import purenet, sys; print(*sys.modules)").split()
-        self.assertIn("purenet.mlp", loaded)
+        self.assertIn("purenet.network", loaded)
         unwanted = {"purenet.files", "purenet.views", "purenet.cli", "typing", "random", "os"}
         self.assertFalse(unwanted & set(loaded))
 
@@ -78,7 +79,7 @@ class Purity(ScenarioCase):
         archive = shutil.make_archive(self.folder / "lib", "zip", ROOT, "purenet")
         for guard, packs in [("", True), (REFUSE_IMPORTS, False)]:
             code = f"import sys, json; sys.path.insert(0, {archive!r})\n{guard}\n{SCENARIO}"
-            code += f"\nassert sys.modules['purenet.packed'].CAN_PACK is {packs}"
+            code += f"\nassert sys.modules['purenet.packed.products'].CAN_PACK is {packs}"
             printed = python(
                 "-I", "-S", "-c", code + "\nprint(json.dumps(result))", cwd=self.folder
             )

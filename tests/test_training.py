@@ -3,9 +3,9 @@ import math
 import random
 
 from purenet import MLP, SGD, Adam, fit, from_weights
-from purenet.batches import dropout_masks
 from purenet.metrics import accuracy, confusion_matrix, f1, mae, mse, precision, r2, recall
 from purenet.rng import Rng
+from purenet.support.batches import dropout_masks
 
 from .support import Case, flat, random_rows
 

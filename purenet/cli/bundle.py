@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from ..files.bundle import bundle_text
+from ..files.models.bundle import bundle_text
 from ..files.writing import write_text
 from ..views.terminal import Screen
 

@@ -9,8 +9,8 @@ from argparse import Namespace
 from collections import Counter
 from typing import Any
 
-from ..checks import shown
-from ..files.table import Table, select_columns
+from ..files.table.reading import Table, select_columns
+from ..support.checks import shown
 from ..views.terminal import label_text
 
 MOST_NUMBERED_CLASSES = 20

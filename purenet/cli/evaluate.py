@@ -7,16 +7,16 @@ from argparse import Namespace
 from typing import Any
 
 from ..digits import DigitReader
-from ..estimators import Classifier, Regressor
 from ..files import load_model
-from ..files.idx import has_idx_split, read_idx_split
 from ..matrix import argmax
-from ..mlp import MLP
-from ..targets import encode_labels
-from ..views.scores import score_classes, score_labels, score_values, show_scores
+from ..network import MLP
+from ..support.scores import score_classes, score_labels, score_values
+from ..tables.estimators import Classifier, Regressor
+from ..tables.targets import encode_labels
+from ..views.scores import show_scores
 from ..views.terminal import Screen, counted
 from .decisions import listed
-from .image_job import judge_images
+from .new_images import evaluate_images
 from .new_rows import NewRows, plans_of
 
 
@@ -35,17 +35,6 @@ def run(args: Namespace, screen: Screen) -> dict[str, Any]:
         x, y = labelled_rows(new, names, known, screen)
         scores = judge_rows(screen, model, x, y, y, names)[0]
     return {**scores, "notes": screen.notes}
-
-
-def evaluate_images(model: Any, folder: str, screen: Screen) -> dict[str, Any]:
-    if not isinstance(model, (DigitReader, MLP)):
-        raise ValueError(f"{folder} is a folder, but the model reads tables: give it a CSV file")
-    only_train = has_idx_split(folder, "train") and not has_idx_split(folder, "test")
-    if only_train:
-        screen.note("There are no test files, so these are the folder's training images.")
-    images, labels = read_idx_split(folder, "train" if only_train else "test")
-    outputs = model.predict(images) if isinstance(model, MLP) else model.predict_proba(images)
-    return judge_images(screen, images, labels, outputs)[0]
 
 
 def possible_answers(model: Any) -> list[list[Any]] | None:

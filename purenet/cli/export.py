@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 
 from ..files import load_model
-from ..files.export import export_text
+from ..files.models.export import export_text
 from ..files.writing import check_writable, write_text
 from ..views.terminal import Screen
 

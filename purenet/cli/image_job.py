@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from ..checks import check_sizes
 from ..digits.features import DIRECTION_CELLS, images_to_features
 from ..digits.reader import DigitReader, check_reader_settings, settings_for_images
 from ..digits.recipes import HANDWRITING, QUICK, recipe_digits
 from ..matrix import argmax, transpose
-from ..mlp import MLP
+from ..network import MLP
 from ..optimizers import Adam
-from ..preprocessing import one_hot, train_test_split
+from ..support.checks import check_sizes
+from ..support.scores import score_classes
+from ..tables.preprocessing import one_hot, train_test_split
 from ..training import fit
 from ..views.pictures import show_pictures
-from ..views.scores import score_classes, show_scores
+from ..views.scores import show_scores
 from ..views.terminal import BOLD, Screen
 
 TYPE_CHECKING = False
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..matrix import Matrix, Vector
-    from ..monitor import Callback, History
+    from ..support.monitor import Callback, History
 
 MAX_PER_CLASS = 20_000
 TEST_PER_CLASS = 100
@@ -69,7 +70,7 @@ class ImageJob:
         return recipe
 
     def read(self) -> dict[str, Any]:
-        from ..files.idx import has_idx_split
+        from ..files.images.idx import has_idx_split
 
         args = self.args
         self.screen.say(f"Reading images from {args.data}", BOLD)
@@ -140,7 +141,7 @@ def softened(labels: list[int], classes: int, doubt: float) -> Matrix:
 
 
 def read_images(folder: str, split: str) -> tuple[Matrix, list[int]]:
-    from ..files.idx import read_idx_split
+    from ..files.images.idx import read_idx_split
 
     return read_idx_split(folder, split)
 

@@ -6,11 +6,11 @@ from argparse import Namespace
 from typing import Any
 from unicodedata import normalize
 
-from ..checks import shown
-from ..columns import loose_spelling
-from ..files.selection import find_name
-from ..files.table import Table, read_table
-from ..mlp import MLP
+from ..files.table.reading import Table, read_table
+from ..files.table.selection import find_name
+from ..network import MLP
+from ..support.checks import shown
+from ..tables.columns import loose_spelling
 from ..views.terminal import Screen, counted
 from .decisions import chosen, listed
 

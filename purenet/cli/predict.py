@@ -10,16 +10,15 @@ from argparse import Namespace
 from typing import Any
 
 from ..digits import DigitReader
-from ..estimators import Classifier
-from ..files import load_model, read_image
-from ..files.table import csv_text
+from ..files import load_model
+from ..files.table.reading import csv_text
 from ..files.writing import check_writable, write_text
-from ..matrix import argmax
-from ..targets import decode_labels
-from ..views.pictures import show_pictures
-from ..views.terminal import BOLD, Screen, counted, printable
+from ..tables.estimators import Classifier
+from ..tables.targets import decode_labels
+from ..views.terminal import Screen, counted, printable
 from .decisions import chosen
 from .evaluate import predict_answers
+from .new_images import answer_images
 from .new_rows import NewRows, plans_of
 from .roles import named_like_id
 
@@ -32,7 +31,7 @@ def run(args: Namespace, screen: Screen) -> list[Record] | None:
         check_writable(args.output, [args.model, *paths])
     model = load_model(args.model)
     if isinstance(model, DigitReader):
-        records = [read_digit(model, path, screen) for path in paths]
+        records = answer_images(model, paths, screen)
     else:
         aside = Screen(sys.stderr)  # standard output is the table alone
         records = [record for path in paths for record in answer_rows(model, path, args, aside)]
@@ -48,23 +47,6 @@ def run(args: Namespace, screen: Screen) -> list[Record] | None:
 def expand(pattern: str) -> list[str]:
     """The files that a wildcard stands for, since Windows leaves that to the program."""
     return [pattern] if os.path.exists(pattern) else sorted(glob.glob(pattern)) or [pattern]
-
-
-def read_digit(model: DigitReader, path: str, screen: Screen) -> Record:
-    image = read_image(path)
-    try:
-        picture = model.see(image)
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
-    probabilities = model.judge(picture)
-    digit = argmax(probabilities)
-    screen.say(f"{path}: {digit} (probability {probabilities[digit]:.1%})", BOLD)
-    show_pictures(screen, [(picture, "what it saw")])
-    return {
-        "kept": {"file": path},
-        "prediction": digit,
-        "probabilities": dict(enumerate(probabilities)),
-    }
 
 
 def answer_rows(model: Any, path: str, args: Namespace, screen: Screen) -> list[Record]:

@@ -11,8 +11,8 @@ from argparse import Namespace
 from collections import Counter
 from typing import Any
 
-from ..columns import MAX_CATEGORIES
-from ..files.table import Table
+from ..files.table.reading import Table
+from ..tables.columns import MAX_CATEGORIES
 from .decisions import chosen
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
-from ..estimators import Classifier, Regressor
 from ..metrics import distinct_labels
-from ..preprocessing import train_test_split
+from ..tables.estimators import Classifier, Regressor
+from ..tables.preprocessing import train_test_split
 from ..views.terminal import BOLD, Screen, counted
 from .decisions import chosen, decide_task, listed, one_spelling, read_target
 from .evaluate import judge_rows, labelled_rows, with_answers
@@ -15,7 +15,7 @@ from .new_rows import NewRows, open_table
 from .roles import decide_roles
 
 if TYPE_CHECKING:
-    from ..monitor import Callback, History
+    from ..support.monitor import Callback, History
 
 FEWEST_TO_SPLIT = 10
 

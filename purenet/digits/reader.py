@@ -14,7 +14,7 @@ from __future__ import annotations
 
 from ..matrix import argmax
 from ..metrics import accuracy
-from ..mlp import MLP
+from ..network import MLP
 from .features import DIRECTION_CELLS, image_grid, picture_features, see_image
 from .paper import stroke_width, trim_grid
 

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from math import cos, sin, sqrt
 
-from ..checks import check_count, check_number, check_numbers
 from ..rng import Rng
+from ..support.checks import check_count, check_number, check_numbers
 from .glyphs import COMMON_STYLES, GLYPH_STYLES, read_glyph
 from .pen import pen_stamps, stamp_dots, trace_curve
 

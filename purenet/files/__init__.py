@@ -1,8 +1,8 @@
 """The outside world's files: tables, images and saved models."""
 
-from .idx import read_idx
-from .models import load_model, save_model
-from .png import read_image
-from .table import read_csv
+from .images.idx import read_idx
+from .images.png import read_image
+from .models.saving import load_model, save_model
+from .table.reading import read_csv
 
 __all__ = ["load_model", "read_csv", "read_idx", "read_image", "save_model"]

@@ -13,7 +13,7 @@ import time
 
 from purenet import MLP, fit
 from purenet.digits import make_digits
-from purenet.files.idx import read_idx_split
+from purenet.files.images.idx import read_idx_split
 
 from .baseline import Baseline
 

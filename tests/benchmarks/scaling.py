@@ -10,7 +10,7 @@ from purenet.digits import make_digits
 from purenet.digits.features import images_to_features
 from purenet.digits.recipes import HANDWRITING, QUICK
 from purenet.files import load_model, read_csv, read_idx, read_image, save_model
-from purenet.files.export import export_text
+from purenet.files.models.export import export_text
 from purenet.views.report import report_page
 
 from ..support import fruit

@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from purenet.files.bundle import bundle_text
+from purenet.files.models.bundle import bundle_text
 
 from ..support import ROOT, python
 

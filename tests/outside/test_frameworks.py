@@ -14,7 +14,7 @@ from purenet import (
     metrics,
     train_test_split,
 )
-from purenet.packed import packing_pays
+from purenet.packed.products import packing_pays
 
 from ..support import Case, fruit, needs, random_rows
 

@@ -3,7 +3,7 @@ import unittest
 from purenet import from_dict, to_dict
 from purenet.digits import make_digits
 from purenet.files import load_model
-from purenet.files.export import export_text
+from purenet.files.models.export import export_text
 
 from ..support import FolderCase, answers, needs, small_models
 from ..test_purity import SCENARIO, ScenarioCase

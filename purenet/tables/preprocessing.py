@@ -8,16 +8,15 @@ from __future__ import annotations
 
 from math import sqrt
 
-from .batches import pick
-from .checks import as_list, check_number, check_rows, check_same_length, shown
-from .metrics import distinct_labels
-from .rng import Rng
+from ..metrics import distinct_labels
+from ..rng import Rng
+from ..support.checks import as_list, check_number, check_rows, check_same_length, pick, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .matrix import Matrix, Row
+    from ..matrix import Matrix, Row
 
 
 def split_positions(groups: list[Any], share: float, seed: int) -> tuple[list[int], list[int]]:

@@ -9,16 +9,16 @@ from __future__ import annotations
 
 from math import inf, isfinite
 
-from .matrix import argmax
-from .optimizers import rows_of
+from ..matrix import argmax
+from ..optimizers import rows_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from .matrix import Matrix, Vector
-    from .mlp import MLP
+    from ..matrix import Matrix, Vector
+    from ..network import MLP
 
     History = dict[str, Vector]
     Callback = Callable[[dict[str, Any]], Any]

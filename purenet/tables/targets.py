@@ -9,17 +9,17 @@ from __future__ import annotations
 
 from math import inf
 
-from .checks import as_list, check_numbers, check_rows, is_sequence, shown
+from ..matrix import argmax
+from ..metrics import distinct_labels
+from ..support.checks import as_list, check_numbers, check_rows, is_sequence, shown
 from .columns import TARGET_KNEE, draw_in, let_out, plan_numbers
-from .matrix import argmax
-from .metrics import distinct_labels
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from ..matrix import Matrix
     from .columns import Plan
-    from .matrix import Matrix
 
 MAX_CLASSES = 1000
 

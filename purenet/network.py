@@ -14,7 +14,10 @@ from __future__ import annotations
 from math import isfinite, sqrt
 
 from .activations import ACTIVATIONS
-from .checks import (
+from .losses import batch_loss, choose_loss
+from .matrix import add_to_rows, column_sums, float_product, hadamard, transposed
+from .rng import Rng
+from .support.checks import (
     as_list,
     check_name,
     check_numbers,
@@ -24,9 +27,6 @@ from .checks import (
     check_sizes,
     check_targets,
 )
-from .losses import batch_loss, choose_loss
-from .matrix import add_to_rows, column_sums, float_product, hadamard, transposed
-from .rng import Rng
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from .checks import check_count, check_number, shown
-from .matrix import argmax
-from .rng import Rng
+from ..matrix import argmax
+from ..rng import Rng
+from .checks import check_count, check_number, pick, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from .matrix import Matrix, Vector
-    from .mlp import MLP
+    from ..matrix import Matrix, Vector
+    from ..network import MLP
 
     DrawMasks = Callable[[int, Rng], list[Matrix]]
 
@@ -45,10 +45,6 @@ class Batches:
         importance = pick(self.importance, batch) if self.importance else None
         masks = self.draw_masks(len(batch), self.rng)
         return pick(self.x, batch), pick(self.y, batch), importance, masks
-
-
-def pick(values: list[Any], positions: list[int]) -> list[Any]:
-    return [values[i] for i in positions]
 
 
 def dropout_masks(widths: list[int], share: float, seed: int) -> DrawMasks:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
-    from .matrix import Matrix, Vector
+    from ..matrix import Matrix, Vector
 
 MAX_PARAMETERS = 10_000_000
 
@@ -40,6 +40,10 @@ def as_list(values: Any, name: str) -> list[Any]:
         except TypeError:
             pass
     raise TypeError(f"{name} must be a list, not {shown(values)}")
+
+
+def pick(values: list[Any], positions: list[int]) -> list[Any]:
+    return [values[i] for i in positions]
 
 
 def is_sequence(value: Any) -> bool:

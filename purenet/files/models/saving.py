@@ -6,11 +6,11 @@ import json
 import os
 from typing import TYPE_CHECKING, Any
 
-from ..dicts import from_dict, to_dict
-from .writing import write_text
+from ...support.dicts import from_dict, to_dict
+from ..writing import write_text
 
 if TYPE_CHECKING:
-    from ..dicts import Model
+    from ...support.dicts import Model
 
 MAX_MODEL_BYTES = 300_000_000  # room for the largest network allowed
 

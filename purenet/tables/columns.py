@@ -12,14 +12,14 @@ from __future__ import annotations
 
 from math import exp, isfinite, log
 
-from .checks import as_list, is_sequence, shown
+from ..support.checks import as_list, is_sequence, shown
 from .preprocessing import mean_and_deviation, table_rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .matrix import Matrix
+    from ..matrix import Matrix
 
     Plan = dict[str, Any]
 

@@ -51,7 +51,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from .matrix import Matrix, Row, Rows, Vector
+    from ..matrix import Matrix, Row, Rows, Vector
 
 PIVOT = 1.5 * 2**23
 ROW_BITS, COLUMN_BITS = 15, 16

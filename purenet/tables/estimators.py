@@ -7,12 +7,20 @@ whatever `fit` learns has a name that ends in an underscore.
 
 from __future__ import annotations
 
-from .batches import pick
-from .checks import as_list, check_count, check_name, check_number, check_same_length, shown
+from ..metrics import accuracy, r2
+from ..network import MLP
+from ..optimizers import Adam
+from ..support.checks import (
+    as_list,
+    check_count,
+    check_name,
+    check_number,
+    check_same_length,
+    pick,
+    shown,
+)
+from ..training import fit
 from .columns import encode_rows, input_count, plan_columns
-from .metrics import accuracy, r2
-from .mlp import MLP
-from .optimizers import Adam
 from .preprocessing import split_positions, table_rows
 from .targets import (
     check_labels,
@@ -22,15 +30,14 @@ from .targets import (
     plan_classes,
     plan_values,
 )
-from .training import fit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from .matrix import Matrix
-    from .monitor import Callback, History
+    from ..matrix import Matrix
+    from ..support.monitor import Callback, History
 
 SHARED_PARAMETERS = [
     "hidden_sizes",

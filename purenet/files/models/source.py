@@ -1,7 +1,7 @@
 """The pure half's own source code, as flat statements for `bundle` and `export` to choose from.
 
 Flattening is safe because top-level names are unique across the pure half, and its files import
-each other only as `from .x import y`. Annotations go, because small interpreters lack `typing`.
+each other only as `from ..x import y`. Annotations go, because small interpreters lack `typing`.
 """
 
 from __future__ import annotations

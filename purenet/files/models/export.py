@@ -8,14 +8,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ..activations import ACTIVATIONS
-from ..dicts import to_dict
-from ..estimators import Classifier
+from ...activations import ACTIVATIONS
+from ...digits import DigitReader
+from ...support.dicts import to_dict
+from ...tables.estimators import Classifier, Regressor
+from .export_estimator import estimator_code
+from .export_reader import reader_code
 from .source import needed_by, pure_statements, source_text
 
 if TYPE_CHECKING:
-    from ..dicts import Model
-    from ..matrix import Matrix
+    from ...matrix import Matrix
+    from ...support.dicts import Model
 
 BASE, FIRST_CHARACTER = 87, 40  # a weight is a few digits, written with "(" to "~"
 
@@ -34,51 +37,28 @@ def unpack(step, digits, lines):
     return rows
 '''
 
-PREDICT = {
-    "mlp": '''
+NETWORK_CODE = """
+def outputs_for(x):
+    return network_outputs(LAYERS, x, plain_product)
+"""
+
+PREDICT = '''
 def predict(rows):
     """The network's outputs for each row of numbers."""
     rows = as_list(rows, "rows")
-    rows = rows and check_rows(rows, "rows", len(LAYERS[0][0]))
-    return network_outputs(LAYERS, rows, plain_product)
-''',
-    "classifier": '''
-def predict_proba(rows):
-    """For each row (a dict by column name, or a list), a probability for each of CLASSES."""
-    return network_outputs(LAYERS, encode_rows(COLUMNS, rows), plain_product)
-
-def predict(rows):
-    """The label for each row."""
-    return decode_labels(CLASSES, predict_proba(rows), THRESHOLD)
-''',
-    "regressor": '''
-def predict(rows):
-    """The value for each row (a dict by column name, or a list)."""
-    outputs = network_outputs(LAYERS, encode_rows(COLUMNS, rows), plain_product)
-    return decode_values(TARGETS, outputs)
-''',
-    "digit_reader": '''
-def predict_proba(rows):
-    """For each image (rows of greys, or one flat square row), the probability of each digit."""
-    return network_outputs(LAYERS, images_to_features(SETTINGS, rows), plain_product)
-
-def predict(rows):
-    """The digit in each image."""
-    return [argmax(row) for row in predict_proba(rows)]
-''',
-}
+    return outputs_for(rows and check_rows(rows, "rows", len(LAYERS[0][0])))
+'''
 
 
 def export_text(model: Model) -> str:
     data = to_dict(model)
     kind, network = data["kind"], data["network"]
-    constants = {
-        key.upper(): data[key]
-        for key in ("columns", "classes", "targets", "settings")
-        if key in data
-    }
-    if isinstance(model, Classifier):
-        constants["THRESHOLD"] = model.cutoff()
+    constants: dict[str, Any] = {}
+    predict = PREDICT
+    if isinstance(model, DigitReader):
+        constants, predict = reader_code(model)
+    elif isinstance(model, (Classifier, Regressor)):
+        constants, predict = estimator_code(model)
     # Four digits keep probabilities within 1e-5. Other outputs can be of any size: keep 15 figures.
     digits = 4 if kind == "digit_reader" else 8
     names = [network["hidden"]] * (len(network["weights"]) - 1) + [network["output"]]
@@ -91,7 +71,8 @@ def export_text(model: Model) -> str:
             UNPACK,
             *(f"\n{name} = {data_text(value)}\n" for name, value in constants.items()),
             f"\nLAYERS = [  # weights, biases, activation\n{''.join(layers)}]\n",
-            PREDICT[kind],
+            NETWORK_CODE,
+            predict,
         ]
     )
     header = f'"""A trained {kind}, exported by purenet. Call predict(rows); see the end."""\n'

@@ -1,0 +1,1 @@
+"""Models as files: saved as JSON, or exported and bundled as Python."""
