@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from purenet.files.images.png import read_image
+from purenet.files import read_image
 from purenet.files.images.png_filters import _paeth, to_lanes, unfilter
 
 Pixels = Sequence[Sequence[Sequence[int]]]
@@ -160,7 +160,6 @@ class PngTest(unittest.TestCase):
 
     def test_other_formats_are_named(self) -> None:
         starts = {
-            "JPEG": b"\xff\xd8\xff\xe0",
             "GIF": b"GIF89a",
             "BMP": b"BM6\0",
             "WebP": b"RIFF\n\0\0\0WEBPVP8 ",

@@ -1,7 +1,7 @@
 """The outside world's files: tables, images and saved models."""
 
 from .images.idx import read_idx
-from .images.png import read_image
+from .images.reading import read_image
 from .models.saving import load_model, save_model
 from .table.reading import read_csv
 

@@ -1,8 +1,8 @@
-"""Read any PNG image as rows of grey.
+"""Read any PNG image as one plane of grey.
 
 A PNG file is a signature and a list of chunks, and reading it peels off one layer at a time:
 
-    chunks → inflate → undo the row filters → weave the interlace passes → grey and alpha → floats
+    chunks → inflate → undo the row filters → weave the interlace passes → grey and alpha
 
 Pixels travel as planes: one `bytes` for each byte of a pixel (red, green, blue, alpha), covering
 the whole image. Slicing and `bytes.translate` then do the work for each pixel at the speed of C.
@@ -10,30 +10,15 @@ the whole image. Slicing and `bytes.translate` then do the work for each pixel a
 
 from __future__ import annotations
 
-import os
-import re
 import struct
 import zlib
-from operator import itemgetter, mul
-from typing import BinaryIO, NamedTuple
+from operator import mul
+from typing import NamedTuple
 
-from .png_filters import to_lanes, unfilter
-
-MAX_PIXELS = 70_000_000  # a phone's photo has 12 to 64 million
-MAX_SIDE = 100_000
+from .planes import Plane, check_size, luma
+from .png_filters import unfilter
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
-_OTHER_FORMATS = {
-    "a JPEG": rb"\xff\xd8\xff",
-    "a GIF": rb"GIF8[79]a",
-    "a BMP": rb"BM",
-    "a WebP": rb"RIFF....WEBP",
-    "an AVIF": rb"....ftypavi[fs]",
-    "a HEIC": rb"....ftyp(hei|hev|mif1|msf1)",
-    "a TIFF": rb"II\*\x00|MM\x00\*",
-    "a PDF": rb"%PDF",
-    "an SVG": rb".*<svg",
-}
 
 _GREY, _RGB, _PALETTE, _GREY_ALPHA, _RGB_ALPHA = 0, 2, 3, 4, 6
 _CHANNELS = {_GREY: 1, _RGB: 3, _PALETTE: 1, _GREY_ALPHA: 2, _RGB_ALPHA: 4}
@@ -73,52 +58,23 @@ class _Header(NamedTuple):
         return [(columns, rows) for columns, rows in grids if columns and rows]
 
 
-def read_image(path: str | os.PathLike[str]) -> list[list[float]]:
-    """Return a PNG image as rows of grey, from 0.0 for black to 1.0 for white, in 256 steps.
-
-    A transparent image is laid over white, or over black when its visible pixels are light.
-    """
-    with open(path, "rb") as file:
-        try:
-            _check_signature(file)
-            chunks = _read_chunks(file.read())
-            header = _read_header(chunks)
-            grey = _flatten(*_grey_and_alpha(header, chunks))
-        except ValueError as problem:
-            raise ValueError(f"{path} {problem}") from None
-    levels = [byte / 255 for byte in range(256)]  # shared by all rows: a pixel costs one pointer
-    # The extra 0 keeps itemgetter's answer a tuple when a row is a single pixel.
-    return [list(itemgetter(*row, 0)(levels)[:-1]) for row in _cut(grey, header.width)]
+def decode_png(data: bytes) -> Plane:
+    if not data.startswith(_SIGNATURE):
+        raise _damaged("its signature is altered, as happens when a file is sent as text")
+    chunks = _read_chunks(data)
+    header = _read_header(chunks)
+    grey = _flatten(*_grey_and_alpha(header, chunks))
+    return Plane(grey, header.width, bytes(chunks.get(b"eXIf", b"")))
 
 
 def _damaged(reason: str) -> ValueError:
     return ValueError(f"is a damaged PNG file: {reason}; save or copy the image again")
 
 
-def _cut(data: bytes, size: int) -> list[bytes]:
-    return [data[start : start + size] for start in range(0, len(data), size)]
-
-
-def _check_signature(file: BinaryIO) -> None:
-    start = file.read(len(_SIGNATURE))
-    if start == _SIGNATURE:
-        return
-    start += file.read(1000)
-    if start[1:4] == b"PNG":
-        raise _damaged("its signature is altered, as happens when a file is sent as text")
-    for name, pattern in _OTHER_FORMATS.items():
-        if re.match(pattern, start, re.DOTALL):
-            raise ValueError(
-                f"is {name} file, and purenet reads only PNG; "
-                "open it and save it as PNG, or take a screenshot of it"
-            )
-    raise ValueError(f"is {'not a PNG image' if start else 'empty'}; save the picture as PNG")
-
-
 def _read_chunks(data: bytes) -> dict[bytes, bytearray]:
     """Join the chunks of each kind. A chunk is a length, a kind, a body and a checksum."""
     chunks: dict[bytes, bytearray] = {}
-    start = 0
+    start = len(_SIGNATURE)
     while b"IEND" not in chunks:
         end = start + 8 + int.from_bytes(data[start : start + 4], "big")
         if end + 4 > len(data):
@@ -143,11 +99,7 @@ def _read_header(chunks: dict[bytes, bytearray]) -> _Header:
         raise _damaged(f"there is no colour type {header.colour} of {header.depth} bits")
     if header.compression or header.filtering or header.interlace > 1 or not width * height:
         raise _damaged("its header is invalid")
-    if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
-        raise ValueError(
-            f"is {width:,} x {height:,} pixels, past the limit of {MAX_PIXELS:,} pixels "
-            f"and {MAX_SIDE:,} a side; crop it or scale it down"
-        )
+    check_size(width, height)
     return header
 
 
@@ -203,7 +155,7 @@ def _grey_and_alpha(header: _Header, chunks: dict[bytes, bytearray]) -> tuple[by
     if header.colour == _PALETTE:
         return _look_up(planes[0], bytes(chunks.get(b"PLTE", b"")), transparency)
     channels = planes[::2] if header.depth == 16 else planes  # the high bytes are enough
-    grey = _luma(*channels[:3]) if header.colour in (_RGB, _RGB_ALPHA) else channels[0]
+    grey = luma(*channels[:3]) if header.colour in (_RGB, _RGB_ALPHA) else channels[0]
     if header.depth < 8:
         brightest = 2**header.depth - 1
         grey = grey.translate(bytes(range(0, 256, 255 // brightest)).ljust(256))
@@ -218,15 +170,8 @@ def _look_up(indexes: bytes, palette: bytes, opacities: bytes) -> tuple[bytes, b
     colours, rest = divmod(len(palette), 3)
     if rest or colours > 256 or indexes.translate(None, delete=bytes(range(colours))):
         raise _damaged("its palette does not fit its pixels")
-    greys = _luma(palette[0::3], palette[1::3], palette[2::3]).ljust(256)
+    greys = luma(palette[0::3], palette[1::3], palette[2::3]).ljust(256)
     return indexes.translate(greys), indexes.translate(opacities[:256].ljust(256, b"\xff"))
-
-
-def _luma(red: bytes, green: bytes, blue: bytes) -> bytes:
-    """Weigh colours as the eye does, 0.299, 0.587 and 0.114, here in 256ths and rounded."""
-    half = to_lanes(b"\x80" * len(red))
-    total = 77 * to_lanes(red) + 150 * to_lanes(green) + 29 * to_lanes(blue) + half
-    return total.to_bytes(2 * len(red), "little")[1::2]  # a lane's high byte is its value / 256
 
 
 def _opaque_except(clear_colour: bytes, planes: list[bytes]) -> bytes:

@@ -1,0 +1,52 @@
+"""Read an image file, whose format is told by its content, as rows of grey."""
+
+from __future__ import annotations
+
+import os
+import re
+from operator import itemgetter
+
+from .jpeg import decode_jpeg
+from .png import decode_png
+
+_DECODERS = {rb"\xff\xd8\xff": decode_jpeg, rb".PNG": decode_png}
+_OTHER_FORMATS = {
+    "a GIF": rb"GIF8[79]a",
+    "a BMP": rb"BM",
+    "a WebP": rb"RIFF....WEBP",
+    "an AVIF": rb"....ftypavi[fs]",
+    "a HEIC": rb"....ftyp(hei|hev|mif1|msf1)",
+    "a TIFF": rb"II\*\x00|MM\x00\*",
+    "a PDF": rb"%PDF",
+    "an SVG": rb".*<svg",
+}
+_LEVELS = [byte / 255 for byte in range(256)]  # shared by all rows: a pixel costs one pointer
+
+
+def read_image(path: str | os.PathLike[str]) -> list[list[float]]:
+    """Return a PNG or JPEG image, upright, as rows of grey from 0.0 for black to 1.0 for white.
+
+    A transparent image is laid over white, or over black when its visible pixels are light.
+    A JPEG of more than 4.2 megapixels comes back at a half, a quarter or an eighth of its size.
+    """
+    with open(path, "rb") as file:
+        start = file.read(1000)
+        decode = next((d for sign, d in _DECODERS.items() if re.match(sign, start, re.S)), None)
+        try:
+            if not decode:
+                raise ValueError(_refusal(start))
+            rows = decode(start + file.read()).upright_rows()
+        except ValueError as problem:
+            raise ValueError(f"{path} {problem}") from None
+    # The extra 0 keeps itemgetter's answer a tuple when a row is a single pixel.
+    return [list(itemgetter(*row, 0)(_LEVELS)[:-1]) for row in rows]
+
+
+def _refusal(start: bytes) -> str:
+    for name, pattern in _OTHER_FORMATS.items():
+        if re.match(pattern, start, re.S):
+            return (
+                f"is {name} file, and purenet reads only PNG and JPEG; "
+                "open it and save it as PNG, or take a screenshot of it"
+            )
+    return f"is {'not a PNG or JPEG image' if start else 'empty'}; save the picture as PNG"
