@@ -6,6 +6,7 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 TASKS = ("classification", "regression", "multilabel")
+DATA_HELP = "a CSV file, or a folder of pictures (PNG, JPEG) or of IDX files"
 
 
 def positive(text: str) -> int:
@@ -37,17 +38,17 @@ def parse_arguments(argv: list[str] | None) -> Namespace:
     def command(name: str, purpose: str) -> ArgumentParser:
         return commands.add_parser(name, help=purpose, description=purpose)
 
-    train = command("train", "train on rendered digits, a folder of IDX images or a CSV file")
+    train = command("train", "train on rendered digits, a folder of pictures or a CSV file")
     add_training(train)
-    predict = command("predict", "use a saved model on CSV files or PNG images")
+    predict = command("predict", "use a saved model on CSV files, or PNG and JPEG pictures")
     evaluate = command("evaluate", "score a saved model on data with known answers")
     export = command("export", "write a saved model as a Python file that needs only math")
     for each in (predict, evaluate, export):
         each.add_argument("model", metavar="MODEL", help="a file written by train --save")
-    predict.add_argument("inputs", metavar="INPUT", nargs="+", help="files, or wildcards")
+    predict.add_argument("inputs", metavar="INPUT", nargs="+", help="files, folders or wildcards")
     predict.add_argument("--keep", metavar="COLUMNS", action="append", help="copy to the output")
     predict.add_argument("--output", metavar="FILE", help="write the predictions here")
-    evaluate.add_argument("data", metavar="DATA", help="a CSV file or a folder of IDX files")
+    evaluate.add_argument("data", metavar="DATA", help=DATA_HELP)
     evaluate.add_argument("--target", metavar="COLUMNS", action="append", help="the answers")
     for each in (train, predict, evaluate):
         each.add_argument("--json", action="store_true", help="print the result as JSON alone")
@@ -63,7 +64,7 @@ def parse_arguments(argv: list[str] | None) -> Namespace:
 
 def add_training(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("data", metavar="DATA", nargs="?", help="a CSV file or an IDX folder; default: digits")
+    add("data", metavar="DATA", nargs="?", help=f"{DATA_HELP}; default: rendered digits")
     add("--test", metavar="DATA", help="test on this, instead of holding a fifth out")
     add("--save", metavar="MODEL", help="save the model as JSON")
     add("--report", metavar="PAGE", help="write an HTML page about the run")
@@ -72,6 +73,9 @@ def add_training(parser: ArgumentParser) -> None:
     add("--batch-size", metavar="N", type=positive, help="examples for each step")
     add("--learning-rate", metavar="R", type=rate, help="Adam's rate at the start")
     add("--seed", metavar="N", type=int, default=0, help="one seed gives one result")
+
+    add = parser.add_argument_group("images").add_argument
+    add("--conv", action="store_true", help="a convolutional network")
 
     add = parser.add_argument_group("rendered digits").add_argument
     add("--per-class", metavar="N", type=positive, help="how many of each digit")

@@ -26,7 +26,7 @@ def run(args: Namespace, screen: Screen) -> dict[str, Any]:
     if os.path.isdir(args.data):
         scores = evaluate_images(model, args.data, screen)
     elif isinstance(model, DigitReader):
-        raise ValueError(f"{args.model} reads images: give it a folder of IDX files")
+        raise ValueError(f"{args.model} reads images: give it a folder of pictures or IDX files")
     else:
         known = possible_answers(model)
         new = NewRows(args.data, args, model, plans_of(model), screen)

@@ -84,12 +84,17 @@ def as_csv(model: Any, records: list[Record]) -> str:
     ours = ["prediction"]
     if several:
         ours = [f"prediction_{name}" for name in target_names(model, len(first["prediction"]))]
-    ours += [f"probability_{name}" for name in first.get("probabilities", [])]
+    texts = ["text"] if "text" in first else []
+    classes = list(
+        dict.fromkeys(c for record in records for c in record.get("probabilities") or ())
+    )
+    ours += texts + [f"probability_{name}" for name in classes]
     rows = (
         [
             *map(record["kept"].get, kept),
             *(record["prediction"] if several else [record["prediction"]]),
-            *(round(p, 6) for p in record.get("probabilities", {}).values()),
+            *map(record.get, texts),
+            *(round(p[c], 6) if (p := record.get("probabilities")) else None for c in classes),
         ]
         for record in records
     )

@@ -65,6 +65,7 @@ def make_job(args: Namespace, screen: Screen) -> ImageJob | TableJob:
         return ImageJob(args, screen)
     from .table_job import TableJob
 
+    refuse_options(args, ("conv",), "images: leave it out, or give a folder of them")
     return TableJob(args, screen)
 
 
