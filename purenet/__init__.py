@@ -1,8 +1,13 @@
 """purenet: neural networks in pure Python. To read it as a book, start at docs/guide.md."""
 
-from .network import MLP, from_weights
-from .optimizers import SGD, Adam
+from .activations import Activation
+from .convolution import Conv2D, Flatten, MaxPool2D
+from .layers import Dense, Dropout, Layer
+from .network import MLP, Sequential, from_weights
+from .optimizers import SGD, Adam, LayerAdam, Optimizer
 from .support.dicts import from_dict, to_dict
+from .support.examples import SparseRows
+from .support.gradient_check import check_gradients
 from .tables.estimators import Classifier, Regressor
 from .tables.preprocessing import StandardScaler, one_hot, train_test_split
 from .training import fit
@@ -10,10 +15,22 @@ from .training import fit
 __all__ = [
     "MLP",
     "SGD",
+    "Activation",
     "Adam",
     "Classifier",
+    "Conv2D",
+    "Dense",
+    "Dropout",
+    "Flatten",
+    "Layer",
+    "LayerAdam",
+    "MaxPool2D",
+    "Optimizer",
     "Regressor",
+    "Sequential",
+    "SparseRows",
     "StandardScaler",
+    "check_gradients",
     "fit",
     "from_dict",
     "from_weights",

@@ -1,36 +1,50 @@
 """Activations: the bend after each weighted sum. Without one, many layers would equal one layer.
 
-Each comes as a pair of functions on one example's row of n numbers:
-
-    forward(z)         a = f(z)
-    backward(a, da)    dz = da·f′(z), by the chain rule (softmax mixes its row, so needs a sum)
-
-where `da` is short for ∂L/∂a, how fast the loss L grows with a, and `dz` for ∂L/∂z.
-Each f′ can be written in terms of the output a, so going backward does not need z.
+Each is a layer with no weights. Going forward, A = f(Z), entry by entry. Going backward, the chain
+rule gives dZ = dA·f′(Z). For the usual ones, f′ is quickest to work out from the output A.
 """
 
 from __future__ import annotations
 
 from math import exp, tanh
 
+from .layers import Layer
+from .matrix import where_positive
+from .support.checks import check_flat, check_function
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
 
-    from .matrix import Vector
+    from .support.types import Row, Rows, Shape, Vector
 
-    Forward = Callable[[Vector], Vector]
-    Backward = Callable[[Vector, Vector], Vector]
-
-
-def relu_forward(z: Vector) -> Vector:
-    """f(z) = max(0, z), written so that a NaN is passed on, not hidden."""
-    return [0.0 if v <= 0.0 else v for v in z]
+    Function = Callable[[float], float]
 
 
-def relu_backward(a: Vector, da: Vector) -> Vector:
-    """f′ = 1 where the unit was on, and 0 where it was off."""
-    return [d if v else 0.0 for v, d in zip(a, da)]
+class Activation(Layer):
+    """Your own: a function of one number, and its derivative, as in (math.sin, math.cos)."""
+
+    def __init__(self, f: Function, derivative: Any = None) -> None:
+        check_function(f, "f", ': name a built-in activation in its layer, as in Dense(8, "relu")')
+        check_function(derivative, "derivative")
+        self.f, self.derivative = f, derivative
+
+    def forward(self, z: Rows) -> Rows:
+        return [list(map(self.f, row)) for row in z]
+
+    def backward(self, z: Rows, a: Rows, da: Rows) -> Rows:
+        return [[d * self.derivative(v) for v, d in zip(vs, ds)] for vs, ds in zip(z, da)]
+
+
+class ReLU(Layer):
+    """f(z) = max(0, z).  f′ = 1 where the unit is on, and 0 where it is off."""
+
+    def forward(self, z: Rows) -> Rows:
+        return where_positive(z, z)
+
+    def backward(self, z: Rows, a: Rows, da: Rows) -> Rows:
+        return where_positive(z, da)
 
 
 def sigmoid(z: float) -> float:
@@ -42,36 +56,27 @@ def sigmoid(z: float) -> float:
     return 1.0 / (1.0 + exp(-z)) if z > -700.0 else exp(z)
 
 
-def sigmoid_forward(z: Vector) -> Vector:
-    return [sigmoid(v) for v in z]
-
-
-def sigmoid_backward(a: Vector, da: Vector) -> Vector:
+class Sigmoid(Layer):
     """σ′ = a·(1 − a)."""
-    return [d * v * (1.0 - v) for v, d in zip(a, da)]
+
+    def forward(self, z: Rows) -> Rows:
+        return [[sigmoid(v) for v in row] for row in z]
+
+    def backward(self, z: Rows, a: Rows, da: Rows) -> Rows:
+        return [[d * v * (1.0 - v) for v, d in zip(vs, ds)] for vs, ds in zip(a, da)]
 
 
-def tanh_forward(z: Vector) -> Vector:
-    """An S-curve like the sigmoid, from −1 to 1."""
-    return list(map(tanh, z))
+class Tanh(Layer):
+    """An S-curve like the sigmoid, from −1 to 1.  tanh′ = 1 − a²."""
+
+    def forward(self, z: Rows) -> Rows:
+        return [list(map(tanh, row)) for row in z]
+
+    def backward(self, z: Rows, a: Rows, da: Rows) -> Rows:
+        return [[d * (1.0 - v * v) for v, d in zip(vs, ds)] for vs, ds in zip(a, da)]
 
 
-def tanh_backward(a: Vector, da: Vector) -> Vector:
-    """tanh′ = 1 − a²."""
-    return [d * (1.0 - v * v) for v, d in zip(a, da)]
-
-
-def linear_forward(z: Vector) -> Vector:
-    """f(z) = z, for outputs that may be any number."""
-    return z
-
-
-def linear_backward(a: Vector, da: Vector) -> Vector:
-    """f′ = 1."""
-    return da
-
-
-def softmax(z: Vector, temperature: float = 1.0) -> Vector:
+def softmax(z: Row, temperature: float = 1.0) -> Vector:
     """aᵢ = exp(zᵢ) / Σ exp(zⱼ) turns scores (*logits*) into probabilities that sum to 1.
 
     Taking the top score from all of them changes nothing, and keeps exp from overflowing.
@@ -88,16 +93,24 @@ def softmax(z: Vector, temperature: float = 1.0) -> Vector:
     return [p / total for p in powers]
 
 
-def softmax_backward(a: Vector, da: Vector) -> Vector:
+class Softmax(Layer):
     """Every output depends on every score, so the chain rule sums: dzᵢ = aᵢ·(daᵢ − Σ aⱼ·daⱼ)."""
-    average = sum([v * d for v, d in zip(a, da)])
-    return [v * (d - average) for v, d in zip(a, da)]
+
+    def connect(self, shape: Shape) -> Shape:
+        if check_flat(shape) == 1:
+            raise ValueError(
+                'softmax over one unit is always 1: use "sigmoid" for yes or no, '
+                'or "linear" for a number'
+            )
+        return shape
+
+    def forward(self, z: Rows) -> Rows:
+        return [softmax(row) for row in z]
+
+    def backward(self, z: Rows, a: Rows, da: Rows) -> Rows:
+        averages = [sum([v * d for v, d in zip(vs, ds)]) for vs, ds in zip(a, da)]
+        return [[v * (d - mean) for v, d in zip(vs, ds)] for vs, ds, mean in zip(a, da, averages)]
 
 
-ACTIVATIONS: dict[str, tuple[Forward, Backward]] = {
-    "relu": (relu_forward, relu_backward),
-    "sigmoid": (sigmoid_forward, sigmoid_backward),
-    "tanh": (tanh_forward, tanh_backward),
-    "linear": (linear_forward, linear_backward),
-    "softmax": (softmax, softmax_backward),
-}
+# "linear", f(z) = z, needs no layer at all.
+ACTIVATIONS = {"relu": ReLU, "sigmoid": Sigmoid, "tanh": Tanh, "softmax": Softmax, "linear": None}

@@ -1,82 +1,33 @@
-"""A matrix is a list of rows, and a row is a list of numbers. Nearly all the work is A·B.
+"""A matrix is a list of rows, and a row is a list of numbers. All else is made of these operations.
 
-Here A is any m×k matrix and B any k×n. Then A·B is m×n, with Σ A[i][p]·B[p][j] at (i, j).
-Put another way, each row of A·B is a weighted sum of B's rows, so a zero in A costs nothing.
-That matters, because most pixels and most ReLU outputs are zero.
+Nearly all the work is the product A·B. If A is m×k and B is k×n, then A·B is m×n, and each of its
+rows is a weighted sum of B's rows. So a zero in A costs nothing, which matters, because most
+pixels and most ReLU outputs are zero.
 
-There are three products here, and they mean the same. Read `plain_product`; the others are faster.
+Skip each `if` that names `Packed` or `CAN_PACK`. It takes a faster road to the same result (see
+packed/), and the definition comes after it.
 """
 
 from __future__ import annotations
 
-from .packed.products import CAN_PACK, packed_product, rounding_hides_features, unpacked_product
-from .support.checks import check_rows
+from .packed.dots import float_product
+from .packed.lanes import CAN_PACK
+from .packed.matrices import Packed
+from .support.checks import check_factors, check_rectangle
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-
-    Vector = list[float]
-    Matrix = list[Vector]
-    Row = Sequence[float]  # a Vector that is only read, so a tuple will do
-    Rows = Sequence[Row]
-    Product = Callable[[Rows, Rows], Matrix]
+    from .support.types import Matrix, Row, Rows, Vector
+    from .support.windows import Windows
 
 
-def matmul(a: Rows, b: Rows) -> Matrix:
-    """A·B in full precision, with the shapes checked.
-
-    >>> matmul([[1, 2], [0, 1]], [[10, 20], [30, 40]])
-    [[70.0, 100.0], [30.0, 40.0]]
-    """
-    a, b = check_rows(a, "a"), check_rows(b, "b")
-    if len(a[0]) != len(b):
-        raise ValueError(
-            f"cannot multiply {len(a)}x{len(a[0])} by {len(b)}x{len(b[0])}: "
-            "b needs one row for each column of a"
-        )
-    return [list(map(float, row)) for row in float_product(a, b)]
-
-
-def transpose(a: Rows) -> Matrix:
-    """Aᵀ: rows become columns.
-
-    >>> transpose([[1, 2, 3], [4, 5, 6]])
-    [[1, 4], [2, 5], [3, 6]]
-    """
-    if len(set(map(len, a))) > 1:  # zip would cut the longer rows short in silence
-        raise ValueError("cannot transpose rows of different lengths: make them all one length")
-    return list(map(list, transposed(a)))
-
-
-def transposed(a: Rows) -> Rows:
-    """Aᵀ, only to be read: its rows are tuples, which are quicker to make."""
-    return list(zip(*a))
-
-
-def add_to_rows(a: Rows, extra: Row) -> Matrix:
-    """Add the same vector to every row."""
-    return [[u + v for u, v in zip(row, extra)] for row in a]
-
-
-def hadamard(a: Rows, b: Rows) -> Matrix:
-    """A ⊙ B: multiply entry by entry."""
-    return [[u * v for u, v in zip(a_row, b_row)] for a_row, b_row in zip(a, b)]
-
-
-def column_sums(a: Rows) -> Vector:
-    return list(map(sum, transposed(a)))
-
-
-def argmax(row: Row) -> int:
-    """The position of the largest entry."""
-    return row.index(max(row))
-
-
-def plain_product(a: Rows, b: Rows) -> Matrix:
+def product(a: Rows, b: Rows) -> Rows:
     """Each row of A·B is a weighted sum of B's rows: [7, 8]·B = 7·B[0] + 8·B[1]."""
-    width = len(b[0])
-    result = []
+    if isinstance(a, Packed):
+        return a.product(b)
+    if CAN_PACK:
+        return float_product(a, b)
+    width, result = len(b[0]), []
     for row in a:
         total = [0.0] * width
         for factor, b_row in zip(row, b):
@@ -87,16 +38,138 @@ def plain_product(a: Rows, b: Rows) -> Matrix:
     return result
 
 
-def float_product(a: Rows, b: Rows) -> Matrix:
-    """A·B in full precision, by the fastest way that this interpreter has."""
-    return unpacked_product(a, b) if CAN_PACK else plain_product(a, b)
+def transposed(a: Rows) -> Rows:
+    """Aᵀ: rows become columns."""
+    if isinstance(a, Packed):
+        return a.transposed()
+    return list(zip(*a))
 
 
-def fast_matmul(a: Rows, b: Rows) -> Matrix:
-    """A·B to about five significant figures, which is plenty for training. See packed.py."""
-    return packed_product(a, b) or float_product(a, b)
+def add_row(a: Rows, extra: Row) -> Rows:
+    """Add the same vector to every row."""
+    if isinstance(a, Packed):
+        return a.add_row(extra)
+    return [[u + v for u, v in zip(row, extra)] for row in a]
 
 
-def product_for_training(x: Rows) -> Product:
-    """The fastest product that is precise enough for these inputs."""
-    return float_product if rounding_hides_features(x) else fast_matmul
+def column_sums(a: Rows) -> Vector:
+    if isinstance(a, Packed):
+        return a.column_sums()
+    return list(map(sum, zip(*a)))
+
+
+def scaled(a: Rows, factor: float) -> Rows:
+    if isinstance(a, Packed):
+        return a.scaled(factor)
+    return [[factor * v for v in row] for row in a]
+
+
+def add_scaled(a: Rows, factor: float, b: Rows) -> Rows:
+    """A + factor·B."""
+    if isinstance(a, Packed):
+        return a.add_scaled(factor, b)
+    return [[u + factor * v for u, v in zip(us, vs)] if any(vs) else us for us, vs in zip(a, b)]
+
+
+def mean_square(a: Rows, turn: int = 0) -> float:
+    """The mean of the squared entries. The twin estimates it, from other rows at each `turn`."""
+    if isinstance(a, Packed):
+        return a.mean_square(turn)
+    return sum([v * v for row in a for v in row]) / (len(a) * len(a[0]))
+
+
+def where_positive(z: Rows, a: Rows) -> Rows:
+    """A's entry where Z's is above zero, and 0 elsewhere. A NaN is passed on, not hidden."""
+    if isinstance(z, Packed):
+        return z.where_positive(a)
+    return [[0.0 if u <= 0.0 else v for u, v in zip(us, vs)] for us, vs in zip(z, a)]
+
+
+def masked(a: Rows, keep: list[list[int]]) -> Rows:
+    """A's entry where `keep` has 1, and 0 where it has 0."""
+    if isinstance(a, Packed):
+        return a.masked(keep)
+    return [[v if k else 0.0 for v, k in zip(vs, ks)] for vs, ks in zip(a, keep)]
+
+
+def alike(model: Rows, a: Rows) -> Rows:
+    """Just A; but if `model` is on the faster road, so is the result."""
+    if isinstance(model, Packed) and not isinstance(a, Packed):
+        return Packed(model.bits, a)
+    return a
+
+
+# The next five are for convolution: leave them until then.
+
+
+def reshaped(a: Rows, width: int) -> Rows:
+    """The same entries in the same order, cut into rows of this width."""
+    if isinstance(a, Packed):
+        return a.reshaped(width)
+    flat = [v for row in a for v in row]
+    return [flat[at : at + width] for at in range(0, len(flat), width)]
+
+
+def patches(a: Rows, windows: Windows) -> Rows:
+    """For each row of A and each window, a row of the entries under it. Place −1 holds 0."""
+    if isinstance(a, Packed):
+        return a.patches(windows)
+    padded = [list(row) + [0.0] for row in a]
+    return [[row[i] for i in window] for row in padded for window in windows.places]
+
+
+def add_patches(a: Rows, windows: Windows) -> Rows:
+    """The reverse: put each entry back in its place, adding up where windows overlap."""
+    if isinstance(a, Packed):
+        return a.add_patches(windows)
+    count = len(windows.places)
+    padded = [[0.0] * (windows.size + 1) for _ in range(len(a) // count)]
+    for p, patch in enumerate(a):
+        row = padded[p // count]
+        for i, v in zip(windows.places[p % count], patch):
+            row[i] += v
+    return [row[:-1] for row in padded]
+
+
+def largest(a: Rows, n: int) -> Rows:
+    """For each n rows of A, one row of their columns' largest entries."""
+    if isinstance(a, Packed):
+        return a.largest(n)
+    return [list(map(max, zip(*list(a)[at : at + n]))) for at in range(0, len(a), n)]
+
+
+def to_largest(a: Rows, n: int, d: Rows) -> Rows:
+    """The reverse: each entry of D goes where the largest was (the first, of equals)."""
+    if isinstance(a, Packed):
+        return a.to_largest(n, d)
+    result = [[0.0] * len(row) for row in a]
+    for i, d_row in enumerate(d):
+        for j, column in enumerate(zip(*list(a)[i * n : i * n + n])):
+            result[i * n + argmax(column)][j] = d_row[j]
+    return result
+
+
+# For your own use: these check what they are given, and return plain lists.
+
+
+def matmul(a: Rows, b: Rows) -> Matrix:
+    """A·B.
+
+    >>> matmul([[1, 2], [0, 1]], [[10, 20], [30, 40]])
+    [[70.0, 100.0], [30.0, 40.0]]
+    """
+    return [list(map(float, row)) for row in product(*check_factors(a, b))]
+
+
+def transpose(a: Rows) -> Matrix:
+    """Aᵀ.
+
+    >>> transpose([[1, 2, 3], [4, 5, 6]])
+    [[1, 4], [2, 5], [3, 6]]
+    """
+    return list(map(list, transposed(check_rectangle(a))))
+
+
+def argmax(row: Row) -> int:
+    """The position of the largest entry."""
+    return row.index(max(row))

@@ -1,83 +1,76 @@
 """Optimizers: how a gradient becomes a change in the weights.
 
 The gradient g points uphill, so the plainest rule is a small step the other way: w ← w − rate·g.
-Every weight is treated alike and alone, so the rules are written for one: g is its entry in dW,
-and m and v are running sums that it keeps from step to step.
+An optimizer sees one matrix of parameters at a time (the biases are a matrix of one row), with its
+gradient and a `memory`: a dict that is that matrix's own, and lasts from step to step.
 """
 
 from __future__ import annotations
 
 from math import sqrt
 
-from .support.checks import check_name, check_number
+from .matrix import add_scaled, mean_square, scaled
+from .support.checks import check_number, no_others
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .matrix import Matrix, Vector
-    from .network import MLP, Gradients
+    from typing import Any
 
+    from .support.types import Gradients, Rows, Vector
 
-def rows_of(weights: list[Matrix], biases: list[Vector]) -> Matrix:
-    """All of a network's parameters, or their gradients, as one list of rows (not copies)."""
-    return [row for matrix in weights for row in matrix] + biases
+    Memory = dict[str, Any]
+
+BETA1, BETA2, EPSILON = 0.9, 0.999, 1e-8
 
 
 class Optimizer:
-    """What SGD and Adam share.
+    """What all optimizers share. To make your own, override `update`.
 
     With `final_rate`, the rate slides there in a straight line during each call of `fit`: long
     strides first, then short ones to settle. With `weight_decay`, each step first shrinks the
     weights (not the biases) by the share rate·weight_decay, so only useful ones stay large.
     """
 
-    def __init__(self, rate: float, final_rate: float | None, weight_decay: float) -> None:
+    def __init__(
+        self,
+        rate: float = 0.001,
+        final_rate: float | None = None,
+        weight_decay: float = 0.0,
+        **others: object,
+    ) -> None:
+        no_others(type(self).__name__, others)
         self.rate = check_number(rate, "the learning rate", 0)
         self.final_rate = None if final_rate is None else check_number(final_rate, "final_rate", 0)
         self.weight_decay = check_number(weight_decay, "weight_decay", 0)
-        self.net: MLP | None = None  # the network that `steps` and `memory` belong to
-        self.steps = 0
-        self.memory: list[Matrix] = []
+        self.start_afresh(None)
 
-    def attach(self, net: MLP) -> None:
-        """Go on where we left off with this network; start afresh with any other."""
-        if net is not self.net:
-            self.net, self.steps, self.memory = net, 0, []
-        net.optimizer = self
-        # Steps change rows in place, so each must be its own: those of [[0] * n] * k are not.
-        net.weights[:] = [[list(row) for row in matrix] for matrix in net.weights]
-        net.biases[:] = [list(row) for row in net.biases]
+    def start_afresh(self, owner: object) -> None:
+        self.owner, self.steps = owner, 0  # whose parameters it remembers, and for how many steps
+        self.memories: list[tuple[Memory, Memory]] = []  # for each layer's weights and biases
 
-    def settings(self) -> list[float | None]:
-        return [self.rate, self.final_rate, self.weight_decay, getattr(self, "momentum", None)]
-
-    def step(self, net: MLP, gradients: Gradients, progress: float = 0.0) -> None:
-        """Change the network's parameters in place. `progress` runs from 0 to 1 over a `fit`."""
-        rate = self.rate
+    def step(
+        self, weights: list[Rows], biases: list[Vector], gradients: Gradients, progress: float
+    ) -> None:
+        """Put new parameters into the two lists. `progress` runs from 0 to 1 over a `fit`."""
+        rate, (dw, db) = self.rate, gradients
         if self.final_rate is not None:
             rate += (self.final_rate - rate) * progress
-        if self.weight_decay:
-            kept = 1.0 - rate * self.weight_decay
-            for row in rows_of(net.weights, []):
-                row[:] = [kept * w for w in row]
         self.steps += 1
-        self.update(rows_of(net.weights, net.biases), rows_of(*gradients), rate)
+        self.memories = self.memories or [({}, {}) for _ in weights]
+        for k, (w_memory, b_memory) in enumerate(self.memories):
+            if self.weight_decay:
+                weights[k] = scaled(weights[k], 1.0 - rate * self.weight_decay)
+            weights[k] = self.update(weights[k], dw[k], w_memory, rate)
+            if biases[k]:
+                biases[k] = list(self.update([biases[k]], [db[k]], b_memory, rate)[0])
 
-    def update(self, parameters: Matrix, gradients: Matrix, rate: float) -> None:
-        raise NotImplementedError("a kind of optimizer must define `update`")
-
-    def remember(self, parameters: Matrix, count: int) -> list[Matrix]:
-        """`count` numbers for each parameter that last from step to step, starting at zero."""
-        if not self.memory:
-            self.memory = [[[0.0] * len(row) for row in parameters] for _ in range(count)]
-        return self.memory
+    def update(self, w: Any, g: Rows, memory: Memory, rate: float) -> Rows:
+        """The matrix w after one step. It may be changed in place."""
+        raise NotImplementedError(f"{type(self).__name__} needs an update(w, g, memory, rate)")
 
 
 class SGD(Optimizer):
-    """Stochastic gradient descent. With momentum β, it steps along a fading sum of gradients.
-
-    m ← β·m + g
-    w ← w − rate·m
-    """
+    """Stochastic gradient descent. With momentum β, it steps along a fading sum of gradients."""
 
     def __init__(
         self,
@@ -85,57 +78,51 @@ class SGD(Optimizer):
         momentum: float = 0.0,
         final_rate: float | None = None,
         weight_decay: float = 0.0,
+        **others: object,
     ) -> None:
-        Optimizer.__init__(self, rate, final_rate, weight_decay)
+        Optimizer.__init__(self, rate, final_rate, weight_decay, **others)
         self.momentum = check_number(momentum, "momentum", 0, 1)
 
-    def update(self, parameters: Matrix, gradients: Matrix, rate: float) -> None:
-        beta, directions = self.momentum, gradients
-        if beta:
-            directions = self.remember(parameters, 1)[0]
-            for ms, gs in zip(directions, gradients):
-                ms[:] = [beta * m + g for m, g in zip(ms, gs)]
-        for ws, ms in zip(parameters, directions):
-            if any(ms):
-                ws[:] = [w - rate * m for w, m in zip(ws, ms)]
+    def update(self, w: Rows, g: Rows, memory: Memory, rate: float) -> Rows:
+        m = fading_sum(g, self.momentum, memory)  # m ← g + β·m
+        return add_scaled(w, -rate, m)  # w ← w − rate·m
+
+
+def fading_sum(g: Rows, beta: float, memory: Memory) -> Rows:
+    m = memory["m"] = add_scaled(g, beta, memory["m"]) if beta and "m" in memory else g
+    return m
 
 
 class Adam(Optimizer):
     """Momentum, divided by the gradient's usual size: every weight moves at about the same pace.
 
-    m ← β₁·m + g         m̂ = m / (1 + β₁ + β₁² + ...)    the recent mean of g
-    v ← β₂·v + g²        v̂ = v / (1 + β₂ + β₂² + ...)    the recent mean of g²
-    w ← w − rate·m̂ / (√v̂ + ε)                             ε is tiny, and saves dividing by 0
-
-    These are the m̂ and v̂ of Kingma and Ba's paper, whose "bias correction" is that division.
+    This is Kingma and Ba's rule. For each weight, m and v are recent means of g and g². They start
+    at zero, so after t steps they fall short by a factor 1 − βᵗ, which m̂ and v̂ make up for.
     """
 
-    def __init__(
-        self, rate: float = 0.001, final_rate: float | None = None, weight_decay: float = 0.0
-    ) -> None:
-        Optimizer.__init__(self, rate, final_rate, weight_decay)
-
-    def update(self, parameters: Matrix, gradients: Matrix, rate: float) -> None:
-        beta1, beta2, epsilon = 0.9, 0.999, 1e-8
-        total1 = (1.0 - beta1**self.steps) / (1.0 - beta1)  # 1 + β₁ + β₁² + ..., a term a step
-        total2 = (1.0 - beta2**self.steps) / (1.0 - beta2)
-        # The two divisions are the same for every weight, so fold them into the constants.
-        rate, epsilon = rate * sqrt(total2) / total1, epsilon * sqrt(total2)
-        sums, squares = self.remember(parameters, 2)
-        for ws, gs, ms, vs in zip(parameters, gradients, sums, squares):
+    def update(self, w: Any, g: Rows, memory: Memory, rate: float) -> Rows:
+        if not memory:
+            memory["m"], memory["v"] = [[[0.0] * len(row) for row in w] for _ in "mv"]
+        beta1, beta2, rest1, rest2, epsilon = BETA1, BETA2, 1.0 - BETA1, 1.0 - BETA2, EPSILON
+        boost1, boost2 = 1.0 / (1.0 - beta1**self.steps), 1.0 / (1.0 - beta2**self.steps)
+        for ws, gs, ms, vs in zip(w, g, memory["m"], memory["v"]):
             if any(gs) or any(ms):  # else nothing would move, as for a pixel that is never lit
-                for j, g in enumerate(gs):
-                    m = beta1 * ms[j] + g
-                    v = beta2 * vs[j] + g * g
-                    ws[j] = ws[j] - rate * m / (sqrt(v) + epsilon)
-                    ms[j], vs[j] = m, v
+                for j, slope in enumerate(gs):
+                    m = ms[j] = beta1 * ms[j] + rest1 * slope
+                    v = vs[j] = beta2 * vs[j] + rest2 * slope * slope
+                    m_hat = m * boost1
+                    v_hat = v * boost2
+                    ws[j] -= rate * m_hat / (sqrt(v_hat) + epsilon)
+        result: Rows = w
+        return result
 
 
-def choose_optimizer(choice: Optimizer | str | None, last: Optimizer | None) -> Optimizer:
-    """What `choice` stands for. None, or the name that made the `last` one, goes on with that."""
-    if isinstance(choice, Optimizer):
-        return choice
-    if choice is None:
-        return last or Adam()
-    new = Adam() if check_name(choice, "optimizer", ("adam", "sgd")) == "adam" else SGD()
-    return last if last and type(last) is type(new) and last.settings() == new.settings() else new
+class LayerAdam(Optimizer):
+    """Adam with one v for a whole matrix. It takes Adam's rates, and is as quick as momentum."""
+
+    def update(self, w: Rows, g: Rows, memory: Memory, rate: float) -> Rows:
+        m = fading_sum(g, BETA1, memory)  # Adam's m, before its factor 1 − β₁
+        v = memory["v"] = BETA2 * memory.get("v", 0.0) + (1.0 - BETA2) * mean_square(g, self.steps)
+        to_m_hat = (1.0 - BETA1) / (1.0 - BETA1**self.steps)
+        v_hat = v / (1.0 - BETA2**self.steps)
+        return add_scaled(w, -rate * to_m_hat / (sqrt(v_hat) + EPSILON), m)

@@ -2,57 +2,75 @@
 
 A *batch* is those few examples. Its gradient is a rough but cheap guess at the gradient over all
 the data. An *epoch* is one pass through all the data, in a fresh random order.
+
+A network that trains too long learns its examples by heart (*overfitting*): its loss on them
+keeps falling while its loss on held-out *validation* examples rises. *Early stopping* ends the
+run there, and goes back to the weights that did best.
 """
 
 from __future__ import annotations
 
+from math import inf
+
 from .losses import choose_loss
-from .matrix import product_for_training
-from .network import MLP
-from .optimizers import choose_optimizer
-from .support.batches import Batches, dropout_masks, hold_out, importance_of
-from .support.checks import as_list, check_count
-from .support.monitor import Monitor
+from .network import Sequential, backpropagate
+from .support.checks import check_count, no_others
+from .support.examples import training_and_validation
+from .support.run import Run, choose_optimizer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Sequence
 
     from .optimizers import Optimizer
-    from .support.monitor import Callback, History, Validate
+    from .support.types import Callback, Data, History, Loss, Metric
 
 
-def training_loop(
-    net: MLP, batches: Batches, loss: str, optimizer: Optimizer, epochs: int, monitor: Monitor
-) -> None:
-    """For each batch of each epoch: find the gradients, and step against them."""
-    product = product_for_training(batches.x)
-    for epoch in range(epochs):
-        for start in batches.deal(optimizer.steps):
-            x, y, importance, masks = batches.take(start)
-            value, a, gradients = net.backpropagate(x, y, loss, product, importance, masks)
-            optimizer.step(net, gradients, progress=(epoch + start / len(batches.x)) / epochs)
-            if monitor.after_batch(value, a, y):  # it keeps the history, and says when to stop
+def training_loop(run: Run, epochs: int, batch_size: int, patience: float) -> None:
+    """`run` deals the batches out, and keeps the score."""
+    best_loss, best_epoch = inf, 0
+    for epoch in range(1, epochs + 1):
+        order = run.start_epoch(epoch)
+        for start in range(0, len(order), batch_size):
+            x, y, importance = run.batch(order[start : start + batch_size])
+            loss, outputs, gradients = backpropagate(run.steps, run.loss, x, y, importance)
+            progress = (epoch - 1 + start / len(order)) / epochs
+            run.optimizer.step(run.weights, run.net.biases, gradients, progress)
+            run.tally(loss, outputs, y)
+            if start + batch_size < len(order) and run.callback_says_stop():
                 return
+
+        watched = run.record_training()
+        if run.validation:
+            watched = run.record_validation(run.validation)
+        if patience < inf and watched < best_loss:
+            best_loss, best_epoch = watched, epoch
+            run.keep_as_best()
+        if run.callback_says_stop() or epoch - best_epoch >= patience:
+            return
 
 
 def fit(
-    net: MLP,
-    x: Any,
-    y: Any,
+    net: Sequential,
+    x: Data,
+    y: Data,
     *,
-    loss: str | None = None,
+    loss: str | Loss | None = None,
     optimizer: Optimizer | str | None = None,
     epochs: int = 10,
     batch_size: int = 32,
     shuffle: bool = True,
     seed: int = 0,
     dropout: float = 0.0,
+    label_smoothing: float = 0.0,
     class_weight: dict[int, float] | None = None,
-    validation_data: tuple[Any, Any] | None = None,
+    sample_weight: Data = None,
+    metrics: Sequence[Metric] = (),
+    validation_data: tuple[Data, Data] | None = None,
     validation_split: float = 0.0,
     patience: int | None = None,
     callback: Callback | None = None,
+    **others: object,
 ) -> History:
     """Check the options (see docs/library.md), train `net` in place, and return its history.
 
@@ -62,37 +80,16 @@ def fit(
     >>> round(net.weights[0][0][0], 3), round(net.biases[0][0], 3)    # y = 2x + 1
     (2.0, 1.0)
     """
-    if not isinstance(net, MLP):
-        raise TypeError("fit takes an MLP, then x and y; for an estimator, call model.fit(x, y)")
+    if not isinstance(net, Sequential):
+        raise TypeError("fit takes a network, then x and y; for an estimator, call model.fit(x, y)")
+    no_others("fit", others)
     loss = choose_loss(loss, net.output)
-    x, y = net.check_examples(x, y, loss)
-    epochs = check_count(epochs, "epochs", 0)
-    patience = None if patience is None else check_count(patience, "patience")
-    if validation_split:
-        x, y, validation_data = hold_out(x, y, validation_split, validation_data, seed)
-    importance = importance_of(y, class_weight, net)
-    draw_masks = dropout_masks(net.sizes[1:-1], dropout, seed)
-    batches = Batches(x, y, importance, draw_masks, batch_size, shuffle, seed)
-    validate = validator(net, validation_data, loss, class_weight)
-    optimizer = choose_optimizer(optimizer, net.optimizer)
-    optimizer.attach(net)
-    monitor = Monitor(net, y, epochs, validate, patience, callback)
-    try:
-        training_loop(net, batches, loss, optimizer, epochs, monitor)
-    finally:
-        monitor.finish()
-    return monitor.history
-
-
-def validator(
-    net: MLP, data: Any, loss: str, class_weight: dict[int, float] | None
-) -> Validate | None:
-    """A function that measures the network, as it then is, on the validation examples."""
-    if data is None:
-        return None
-    pair = as_list(data, "validation_data")
-    if len(pair) != 2:
-        raise ValueError("validation_data must be a pair: (x, y)")
-    x, y = net.check_examples(pair[0], pair[1], loss, "validation ")
-    importance, product = importance_of(y, class_weight, net), product_for_training(x)
-    return lambda: net.measure(x, y, loss, product, importance) + (y,)
+    epochs, batch_size = check_count(epochs, "epochs", 0), check_count(batch_size, "batch_size")
+    wait = inf if patience is None else check_count(patience, "patience")
+    data = training_and_validation(
+        net, x, y, loss, sample_weight, validation_data, validation_split, seed
+    )
+    run = Run(net, data, loss, choose_optimizer(optimizer, net.optimizer), metrics, callback)
+    run.vary(shuffle, seed, dropout, label_smoothing, class_weight)
+    run.carry_out(lambda: training_loop(run, epochs, batch_size, wait), epochs, batch_size)
+    return run.history

@@ -8,13 +8,31 @@ import random
 import types
 from unittest import mock
 
-from purenet import MLP, Classifier, from_dict, to_dict
+from purenet import (
+    MLP,
+    Classifier,
+    Conv2D,
+    Dense,
+    Dropout,
+    Flatten,
+    MaxPool2D,
+    Sequential,
+    from_dict,
+    to_dict,
+)
 from purenet.files import load_model, save_model
 from purenet.files.models.export import export_text
 
 from .support import ROOT, FolderCase, answers, small_models
 
-MODELS = small_models()
+
+def every_model():
+    layers = [Conv2D(2, 2, "relu", 2, "same"), MaxPool2D(2), Flatten(), Dropout(0.5), Dense(2)]
+    image = [i % 7 / 7 for i in range(30)]
+    return {**small_models(), "convolution": (Sequential(layers, (3, 5, 2)), [image, image[::-1]])}
+
+
+MODELS = every_model()
 
 
 def exported(model):
@@ -77,7 +95,7 @@ class Saving(FolderCase):
     def test_other_files_are_refused(self):
         good = json.dumps(to_dict(MLP([1, 2])))
         for words, text in [
-            ("newer", good.replace('"version": 1', '"version": 2')),
+            ("newer", good.replace('"version": 2', '"version": 3')),
             ("damaged", good[:-9]),
             ("damaged", "[" * 100_000),
             ("not a purenet model", "{}"),
@@ -104,8 +122,8 @@ class Exporting(FolderCase):
 
     def test_it_holds_only_what_the_model_needs(self):
         names = set(vars(exported(MODELS["mlp"][0])))
-        self.assertIn("tanh_forward", names)
-        self.assertFalse(names & {"relu_forward", "tanh_backward", "encode_rows", "MLP"})
+        self.assertIn("Tanh", names)
+        self.assertFalse(names & {"ReLU", "Conv2D", "transposed", "Packed", "encode_rows", "MLP"})
 
     def test_names_and_labels_stay_data(self):
         nasty = ['"""\nraise SystemExit #', "\\'{0}%s é猫"]

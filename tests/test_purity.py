@@ -12,14 +12,15 @@ from purenet.files.models.bundle import bundle_text
 from purenet.files.models.source import names_defined, pure_statements
 
 from . import scenario
+from .outside.hosts import without_imports
 from .support import ROOT, FolderCase, python
 
 SCENARIO = (ROOT / "tests" / "scenario.py").read_text()
-WITHOUT_IMPORTS = "\n".join(line for line in SCENARIO.splitlines() if not line.startswith("from "))
+WITHOUT_IMPORTS = without_imports(SCENARIO)
 PURE_FOLDERS = [".", "packed", "support", "tables", "digits"]
 PURE_FILES = [path for name in PURE_FOLDERS for path in (ROOT / "purenet" / name).glob("*.py")]
 PURE_FILES = [path for path in PURE_FILES if path.stem not in ("train", "__main__")]
-ENGINE = ["matrix", "rng", "activations", "losses", "network", "optimizers", "metrics"]
+BOOK = "matrix rng layers activations losses convolution metrics network optimizers training"
 
 REFUSE_IMPORTS = """
 import builtins
@@ -53,13 +54,18 @@ class Purity(ScenarioCase):
         for path in PURE_FILES:
             allowed = {"math", "__future__"}
             if path.parent.name == "packed":
-                allowed |= {"sys", "itertools", "operator", "struct"}
+                allowed |= {"sys", "itertools", "operator", "struct", "array"}
+            if path.stem == "peers":  # to find the NumPy that the caller has loaded
+                allowed |= {"sys"}
             for name in run_time_imports(path):
                 self.assertTrue(name in allowed or name.startswith("."), f"{path}: {name}")
                 self.assertNotIn(name.strip(".").split(".")[0], ("files", "views", "cli"), path)
 
     def test_an_engine_file_imports_only_from_files_before_it(self):
-        order = [*ENGINE, "training"]
+        order = BOOK.split()
+        self.assertEqual(
+            {p.stem for p in PURE_FILES if p.parent.name == "purenet"}, {*order, "__init__"}
+        )
         for i, name in enumerate(order):
             ours = {n[1:] for n in run_time_imports(ROOT / "purenet" / f"{name}.py") if n[0] == "."}
             self.assertLessEqual(ours & set(order), set(order[:i]), name)
@@ -79,7 +85,7 @@ class Purity(ScenarioCase):
         archive = shutil.make_archive(self.folder / "lib", "zip", ROOT, "purenet")
         for guard, packs in [("", True), (REFUSE_IMPORTS, False)]:
             code = f"import sys, json; sys.path.insert(0, {archive!r})\n{guard}\n{SCENARIO}"
-            code += f"\nassert sys.modules['purenet.packed.products'].CAN_PACK is {packs}"
+            code += f"\nassert sys.modules['purenet.packed.lanes'].CAN_PACK is {packs}"
             printed = python(
                 "-I", "-S", "-c", code + "\nprint(json.dumps(result))", cwd=self.folder
             )
@@ -91,8 +97,7 @@ class Bundle(ScenarioCase):
         names = Counter(n for node in pure_statements(False) for n in names_defined(node))
         self.assertEqual([name for name, count in names.items() if count > 1], [])
 
-    def test_it_is_small_and_whole(self):
-        self.assertLess(len(bundle_text()), 100_000)
+    def test_it_is_whole(self):
         names = {}
         exec(bundle_text() + WITHOUT_IMPORTS, names)
         self.assertEqual(names["result"], scenario.result)

@@ -1,11 +1,26 @@
+import contextlib
 import copy
+import io
 import math
 import random
+import types
 
-from purenet import MLP, SGD, Adam, fit, from_weights
+from purenet import (
+    MLP,
+    SGD,
+    Adam,
+    Dense,
+    Dropout,
+    LayerAdam,
+    Sequential,
+    fit,
+    from_dict,
+    from_weights,
+    to_dict,
+)
 from purenet.metrics import accuracy, confusion_matrix, f1, mae, mse, precision, r2, recall
 from purenet.rng import Rng
-from purenet.support.batches import dropout_masks
+from purenet.views import ProgressBar
 
 from .support import Case, flat, random_rows
 
@@ -36,6 +51,12 @@ class Optimizers(Case):
             w, b = w - step, b - step
         self.assert_close(line(Adam(0.1), 30), [w, b], 1e-12)
 
+    def test_layer_adam_shares_one_v_across_a_matrix(self):
+        self.assert_close(line(LayerAdam(0.1), 30), line(Adam(0.1), 30), 1e-12)  # one weight
+        net = from_weights([[[0], [0]]], [[0]], output="linear")
+        fit(net, [[1, 7]], [1], optimizer=LayerAdam(0.1), epochs=1)  # g = (-2, -14), of size 10
+        self.assert_close(net.weights, [0.02, 0.14])
+
     def test_an_optimizer_starts_afresh_on_another_network(self):
         adam = Adam(0.1)
         self.assertEqual(line(adam, 3), line(adam, 3))
@@ -43,7 +64,7 @@ class Optimizers(Case):
 
 class Fit(Case):
     def test_it_learns_and_keeps_a_history(self):
-        history = fit(MLP([24, 32, 2]), X, Y, optimizer=Adam(0.02), validation_split=0.25)
+        history = fit(MLP([24, 32, 2]), X, Y, optimizer=Adam(0.03), validation_split=0.25)
         self.assertEqual(set(history), {"loss", "accuracy", "val_loss", "val_accuracy"})
         self.assertEqual({len(values) for values in history.values()}, {10})
         self.assertEqual(history["accuracy"][-1], 1)
@@ -94,9 +115,80 @@ class Fit(Case):
             self.assert_close(net.predict([[0]])[0][-1], 0.75, 1e-6)
 
     def test_dropout_silences_its_share_and_keeps_the_mean(self):
-        mask = flat(dropout_masks([50], 0.2, 0)(400, Rng(0)))
+        layer = Dropout(0.2)
+        layer.connect((50,))
+        mask = flat(layer.forward([[1.0] * 50] * 400))
         self.assertAlmostEqual(mask.count(0) / len(mask), 0.2, delta=0.02)
         self.assertAlmostEqual(sum(mask) / len(mask), 1, delta=0.03)
+
+    def test_the_dropout_option_is_a_dropout_layer_and_only_training_feels_it(self):
+        options = {"optimizer": SGD(0), "epochs": 1, "validation_data": (X, Y)}
+        history = fit(MLP([24, 32, 2]), X, Y, dropout=0.5, **options)
+        net = Sequential([Dense(32, "relu"), Dropout(0.5), Dense(2, "softmax")], 24)
+        self.assertEqual(fit(net, X, Y, **options), history)
+        self.assert_close(history["val_loss"], net.loss(X, Y), 1e-7)
+        self.assertGreater(history["loss"][0], 1.05 * history["val_loss"][0])
+
+    def test_every_epoch_has_a_new_order_even_after_a_reload_with_a_new_optimizer(self):
+        def firsts(net, **options):
+            """With no learning, a batch's loss says which row it is."""
+            losses = []
+            watch = {"optimizer": SGD(0), "callback": lambda now: losses.append(now["batch_loss"])}
+            fit(net, X[:9], Y[:9], batch_size=1, epochs=1, **watch, **options)
+            return tuple(losses)
+
+        net, orders = MLP([24, 2]), set()
+        for _ in range(4):
+            orders |= {firsts(net), firsts(net)}
+            net = from_dict(to_dict(net))
+        self.assertEqual(len(orders), 8)
+        in_order = [net.loss([row], [label]) for row, label in zip(X[:9], Y)]
+        self.assert_close(firsts(net, shuffle=False), in_order)
+
+    def test_only_true_or_numpy_s_true_stops_a_run(self):
+        for answer, epochs in [(types.SimpleNamespace(tolist=lambda: True), 0), (1, 2), ("ok", 2)]:
+            history = fit(MLP([24, 2]), X, Y, epochs=2, callback=lambda now, a=answer: a)
+            self.assertEqual(len(history["loss"]), epochs)
+
+    def test_smoothing_and_sample_weights_shift_the_odds(self):
+        for sizes, output in [([1, 2], "softmax"), ([1, 1], "sigmoid")]:
+            for y, options, wanted in [
+                ([1, 1], {"label_smoothing": 0.4}, 0.8),
+                ([0, 1], {"sample_weight": [1, 4]}, 0.8),
+            ]:
+                net = MLP(sizes, output=output)
+                fit(net, [[0], [0]], y, optimizer=SGD(0.5), epochs=200, **options)
+                self.assert_close(net.predict([[0]])[0][-1], wanted, 1e-5)
+
+    def test_metrics_are_kept_for_training_and_validation(self):
+        for net, y, names in [
+            (MLP([24, 2]), Y, ["precision", "recall"]),
+            (MLP([24, 1], output="linear"), [row[0] for row in X], ["mae", "r2"]),
+        ]:
+            held = X[:30], y[:30]
+            history = fit(
+                net, X, y, optimizer=SGD(0), epochs=2, metrics=names, validation_data=held
+            )
+            for name in ["loss", *names]:
+                self.assert_close(
+                    history[name], [net.evaluate(X, y, metrics=names)[name]] * 2, 1e-3
+                )
+                self.assertEqual(
+                    history["val_" + name][-1], net.evaluate(*held, metrics=names)[name]
+                )
+
+    def test_held_out_rows_are_not_trained_on_and_class_weights_reach_their_loss(self):
+        x, y = [[float(i == j) for j in range(8)] for i in range(8)], [1] * 8
+        net = MLP([8, 2], init="zeros")
+        history = fit(net, x, y, optimizer=SGD(1e-9), validation_split=0.25, class_weight={1: 3})
+        self.assertEqual(net.weights[0].count([0, 0]), 2)
+        self.assert_close(history["val_loss"][0], 3 * math.log(2), 1e-6)
+
+    def test_the_progress_bar_prints_each_epoch(self):
+        with contextlib.redirect_stdout(io.StringIO()) as out:
+            history = fit(MLP([24, 2]), X, Y, epochs=2, callback=ProgressBar())
+        self.assertEqual(len(out.getvalue().splitlines()), 2)
+        self.assertIn(f"epoch 2/2      loss {history['loss'][1]:.4f}", out.getvalue())
 
     def test_divergence_names_the_epoch_and_leaves_no_nan(self):
         for rate in (10, 1e6, 1e300):

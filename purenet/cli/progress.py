@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import signal
 
+from ..views.progress import ProgressBar
 from ..views.terminal import Screen
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from ..support import types
 
 
-class Progress:
+class Progress(ProgressBar):
     def __init__(self, screen: Screen) -> None:
-        self.screen = screen
+        super().__init__(screen)
         self.losses: list[float] = []
         self.interrupted = self.model_is_safe = False
         self.first_history: object = None
@@ -31,19 +32,19 @@ class Progress:
             raise KeyboardInterrupt
         self.interrupted = True
 
-    def __call__(self, now: dict[str, Any]) -> bool:
+    def is_finishing(self, now: types.Progress) -> bool:
+        """An estimator's last passes, on all the rows, have a history of their own."""
+        return now["history"] is not self.first_history
+
+    def label(self, now: types.Progress) -> str:
+        return super().label(now).replace("epoch", "finish" if self.is_finishing(now) else "epoch")
+
+    def is_worth_a_line(self, now: types.Progress) -> bool:
+        last = now["epoch"] == now["epochs"]
+        return last if self.is_finishing(now) else super().is_worth_a_line(now)
+
+    def __call__(self, now: types.Progress) -> bool:
         self.losses.append(now["batch_loss"])
-        epoch, epochs, history = now["epoch"], now["epochs"], now["history"]
-        self.first_history = self.first_history or history
-        finishing = history is not self.first_history  # an estimator's last passes, on all rows
-        label = f"{'finish' if finishing else 'epoch'} {epoch}/{epochs}"
-        share = (epoch - 1 + now["seen"] / now["rows"]) / epochs
-        self.screen.bar(label, share, f"loss {now['loss']:.4f}")
-        worth_a_line = epoch == epochs or (not finishing and epoch % -(-epochs // 10) == 0)
-        if now["seen"] == now["rows"] and worth_a_line:
-            figures = [
-                f"{key} {values[-1]:{'.1%' if 'accuracy' in key else '.4f'}}"
-                for key, values in history.items()
-            ]
-            self.screen.show(f"  {label:<14} " + "  ".join(figures).replace("accuracy", "acc"))
+        self.first_history = self.first_history or now["history"]
+        super().__call__(now)
         return self.interrupted

@@ -13,9 +13,21 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
-    from ..matrix import Matrix, Vector
+    from .types import Matrix, Vector
 
 MAX_PARAMETERS = 10_000_000
+OUR_SPELLINGS = {
+    "learning_rate": "write rate=",
+    "lr": "write rate=",
+    "rate": "write share=",
+    "strides": "write stride=; a pool's stride is its size",
+    "kernel_size": "write size=",
+    "pool_size": "write size=",
+    "input_shape": "give input_shape= to Sequential",
+    "input_dim": "give input_shape= to Sequential",
+    "callbacks": "write callback=, or patience= to stop early",
+    "verbose": "write callback=ProgressBar(), from purenet.views",
+}
 
 
 def shown(value: Any) -> str:
@@ -135,12 +147,7 @@ def check_sizes(values: Any) -> list[int]:
     sizes = [check_count(n, "a layer's size") for n in as_list(values, "sizes")]
     if len(sizes) < 2:
         raise ValueError(f"sizes needs the inputs and the outputs, as in [4, 8, 3], not {sizes}")
-    count = sum([(n + 1) * m for n, m in zip(sizes, sizes[1:])])
-    if count > MAX_PARAMETERS:
-        raise ValueError(
-            f"layers of {shown(sizes)} make {count:,} parameters, past the limit of "
-            f"{MAX_PARAMETERS:,}: use fewer or smaller layers"
-        )
+    check_parameters(sum([(n + 1) * m for n, m in zip(sizes, sizes[1:])]))
     return sizes
 
 
@@ -162,38 +169,49 @@ def check_shapes(weights: list[Matrix], biases: list[Vector]) -> list[int]:
     return sizes
 
 
-def check_targets(values: Any, output: str, width: int, loss: str, name: str = "y") -> Matrix:
-    """The answers as one row of `width` numbers each; a class label becomes a one-hot row."""
-    y = as_list(values, name)
-    if not y or is_sequence(y[0]):
-        rows = check_rows(y, name, width)
-    elif width == 1:
-        rows = [[value] for value in check_numbers(y, name)]
-    elif output in ("softmax", "sigmoid"):
-        return one_hot_rows(y, width, name)
-    else:
-        raise ValueError(f"the network has {width} outputs, so give {name} as rows of {width}")
-    if loss.endswith("crossentropy"):
-        for i, row in enumerate(rows):
-            if min(row) < 0 or max(row) > 1:
-                raise ValueError(f"{name}[{i}] is {shown(y[i])}, but {loss} needs 0 to 1")
-            if output == "softmax" and abs(sum(row) - 1) > 1e-4:
-                raise ValueError(
-                    f"{name}[{i}] does not sum to 1: give a label or a one-hot row, "
-                    'or use output="sigmoid" for several labels a row'
-                )
-    return rows
+def check_parameters(count: int) -> None:
+    if count > MAX_PARAMETERS:
+        raise ValueError(
+            f"the layers make {count:,} parameters, past the limit of {MAX_PARAMETERS:,}: "
+            "use fewer or smaller layers"
+        )
 
 
-def one_hot_rows(labels: list[Any], width: int, name: str = "y") -> Matrix:
-    """Label 2 of 4 becomes [0, 0, 1, 0]. Equal labels share one row, so do not change the rows."""
-    rows: dict[Any, Vector] = {}
-    for i, label in enumerate(labels):
-        if type(label) is not int or label not in rows:
-            if is_sequence(label) or label not in range(width):
-                raise ValueError(
-                    f"{name}[{i}] is {shown(label)}, but labels must be whole numbers from 0 to "
-                    f"{width - 1}, one for each output (a Classifier takes labels of any kind)"
-                )
-            rows[label] = rows.get(label) or [float(k == label) for k in range(width)]
-    return [rows[label] for label in labels]
+def check_flat(shape: tuple[int, ...]) -> int:
+    if len(shape) > 1:
+        raise ValueError(f"it needs a flat row, not an image of shape {shape}: put Flatten() first")
+    return shape[0]
+
+
+def check_factors(a: Any, b: Any) -> tuple[Matrix, Matrix]:
+    a, b = check_rows(a, "a"), check_rows(b, "b")
+    if len(a[0]) != len(b):
+        raise ValueError(
+            f"cannot multiply {len(a)}x{len(a[0])} by {len(b)}x{len(b[0])}: "
+            "b needs one row for each column of a"
+        )
+    return a, b
+
+
+def check_rectangle(a: Any) -> Any:
+    if len(set(map(len, a))) > 1:  # zip would cut the longer rows short in silence
+        raise ValueError("cannot transpose rows of different lengths: make them all one length")
+    return a
+
+
+def check_function(value: Any, name: str, remedy: str = "") -> None:
+    """Some hosts have no `callable`, so this refuses the usual slips."""
+    if value is None or isinstance(value, (str, int, float, list, tuple, dict)):
+        raise TypeError(f"{name} must be a function, not {shown(value)}{remedy}")
+
+
+def says_stop(answer: Any) -> bool:
+    """A callback's True, or NumPy's. What `print` or `write` happens to return is not one."""
+    return (answer.tolist() if hasattr(answer, "tolist") else answer) is True
+
+
+def no_others(name: str, others: dict[str, object]) -> None:
+    """Refuse unknown arguments, giving our spelling for those of Keras and PyTorch."""
+    for key in others:
+        remedy = OUR_SPELLINGS.get(key, "see docs/library.md")
+        raise TypeError(f"{name} has no argument {shown(key)}: {remedy}")

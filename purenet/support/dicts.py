@@ -8,26 +8,27 @@ from __future__ import annotations
 
 from ..digits.reader import DigitReader
 from ..digits.stored import reader_entries, stored_reader
-from ..network import MLP, from_weights
+from ..network import Sequential
 from ..tables.estimators import Classifier, Regressor
 from ..tables.stored import estimator_entries, stored_estimator
 from .checks import shown
 from .entries import entry, is_finite_number, plain_copy, require
+from .stored import network_entries, stored_network
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Union
 
-    Model = Union[MLP, Classifier, Regressor, DigitReader]
+    Model = Union[Sequential, Classifier, Regressor, DigitReader]
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def to_dict(model: Model) -> dict[str, Any]:
     """Everything that prediction needs, as a copy that shares nothing with the model."""
     data: dict[str, Any] = {"format": "purenet", "version": FORMAT_VERSION}
-    if isinstance(model, MLP):
-        net, data["kind"] = model, "mlp"
+    if isinstance(model, Sequential):
+        net, data["kind"] = model, "network"
     elif isinstance(model, DigitReader):
         net = model.net
         data.update(reader_entries(model))
@@ -35,10 +36,9 @@ def to_dict(model: Model) -> dict[str, Any]:
         net = model.trained_net()
         data.update(estimator_entries(model))
     else:
-        raise TypeError(f"{shown(model)} is not an MLP, Classifier, Regressor or DigitReader")
+        raise TypeError(f"{shown(model)} is not a network, Classifier, Regressor or DigitReader")
     data = dict(plain_copy(data))
-    net = from_weights(net.weights, net.biases, net.hidden, net.output)  # a checked copy
-    data["network"] = {key: getattr(net, key) for key in ("hidden", "output", "weights", "biases")}
+    data["network"] = network_entries(net)
     return data
 
 
@@ -60,12 +60,9 @@ def from_dict(data: Any) -> Any:
 
 
 def build_model(data: dict[str, Any]) -> Model:
-    kind, network = entry(data, "kind", str), entry(data, "network", dict)
-    weights, biases = entry(network, "weights", list), entry(network, "biases", list)
-    net = from_weights(
-        weights, biases, entry(network, "hidden", str), entry(network, "output", str)
-    )
-    if kind == "mlp":
+    kind, version = entry(data, "kind", str), data["version"]
+    net = stored_network(entry(data, "network", dict), version)
+    if kind == ("mlp" if version == 1 else "network"):
         return net
     model = stored_reader(data, net) if kind == "digit_reader" else stored_estimator(data, net)
     require(is_finite_number(model.about.get("test_accuracy", 0)), "about")

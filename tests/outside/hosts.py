@@ -1,6 +1,7 @@
 """Run a script in each sandbox, and bring back the variable `result`."""
 
 import json
+import re
 import shutil
 import subprocess
 import tempfile
@@ -36,9 +37,12 @@ def has_pyodide():
     return works("node", "-e", "require.resolve('pyodide')")
 
 
+def without_imports(script):
+    return re.sub(r"(?m)^from purenet\S* import (\([^)]*\)|.*)$", "", script)
+
+
 def bundled(script):
-    lines = [line for line in script.splitlines() if not line.startswith("from purenet")]
-    return bundle_text() + "\n".join(lines)
+    return bundle_text() + without_imports(script)
 
 
 def in_program(script, program, *flags, after=()):

@@ -3,6 +3,8 @@
 import random
 import warnings
 
+from purenet.packed.products import packing_pays
+
 from purenet import (
     MLP,
     SGD,
@@ -14,7 +16,6 @@ from purenet import (
     metrics,
     train_test_split,
 )
-from purenet.packed.products import packing_pays
 
 from ..support import Case, fruit, needs, random_rows
 

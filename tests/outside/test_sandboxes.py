@@ -5,7 +5,8 @@ from purenet.digits import make_digits
 from purenet.files import load_model
 from purenet.files.models.export import export_text
 
-from ..support import FolderCase, answers, needs, small_models
+from ..support import FolderCase, answers, needs
+from ..test_models import every_model
 from ..test_purity import SCENARIO, ScenarioCase
 from . import hosts
 from .hosts import bundled, in_monty, in_program, needs_program
@@ -53,7 +54,7 @@ def asking(model, rows):
 
 class EveryKindOfModel(FolderCase):
     def check(self, run):
-        for name, (model, rows) in small_models().items():
+        for name, (model, rows) in every_model().items():
             with self.subTest(name):
                 self.assert_close(run(asking(model, rows)), answers(model, rows), 1e-5)
                 carried = (

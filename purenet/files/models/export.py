@@ -6,19 +6,22 @@ model's data, then `predict`. All data is written with `ascii`, so no name or la
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from ...activations import ACTIVATIONS
 from ...digits import DigitReader
+from ...network import Sequential
 from ...support.dicts import to_dict
+from ...support.stored import LAYER_KINDS, stored_network
 from ...tables.estimators import Classifier, Regressor
 from .export_estimator import estimator_code
 from .export_reader import reader_code
 from .source import needed_by, pure_statements, source_text
 
 if TYPE_CHECKING:
-    from ...matrix import Matrix
     from ...support.dicts import Model
+    from ...support.types import Rows
 
 BASE, FIRST_CHARACTER = 87, 40  # a weight is a few digits, written with "(" to "~"
 
@@ -37,16 +40,28 @@ def unpack(step, digits, lines):
     return rows
 '''
 
-NETWORK_CODE = """
+NETWORK_CODE = '''
+def ready(layer, shape, w=(), b=()):
+    layer.connect(shape)
+    layer.w, layer.b = w, b
+    return layer
+
 def outputs_for(x):
-    return network_outputs(LAYERS, x, plain_product)
-"""
+    """The network's outputs for rows of its inputs."""
+    outputs = []
+    for i, row in enumerate(x):
+        rows = [row]
+        for layer in LAYERS:
+            rows = layer.forward(rows)
+        outputs.append(check_outputs(rows[0], i))
+    return outputs
+'''
 
 PREDICT = '''
 def predict(rows):
     """The network's outputs for each row of numbers."""
     rows = as_list(rows, "rows")
-    return outputs_for(rows and check_rows(rows, "rows", len(LAYERS[0][0])))
+    return outputs_for(rows and check_rows(rows, "rows", INPUTS))
 '''
 
 
@@ -61,17 +76,14 @@ def export_text(model: Model) -> str:
         constants, predict = estimator_code(model)
     # Four digits keep probabilities within 1e-5. Other outputs can be of any size: keep 15 figures.
     digits = 4 if kind == "digit_reader" else 8
-    names = [network["hidden"]] * (len(network["weights"]) - 1) + [network["output"]]
-    layers = [
-        f"    ({matrix_text(w, digits)},\n     {b!a},\n     {ACTIVATIONS[name][0].__name__}),\n"
-        for w, b, name in zip(network["weights"], network["biases"], names)
-    ]
+    net = stored_network(network, data["version"])
+    constants["INPUTS"] = net.sizes[0]
     own_code = "".join(
         [
             UNPACK,
             *(f"\n{name} = {data_text(value)}\n" for name, value in constants.items()),
-            f"\nLAYERS = [  # weights, biases, activation\n{''.join(layers)}]\n",
             NETWORK_CODE,
+            f"\nLAYERS = [\n{''.join(layer_texts(net, digits))}]\n",
             predict,
         ]
     )
@@ -81,13 +93,28 @@ def export_text(model: Model) -> str:
     )
 
 
+def layer_texts(net: Sequential, digits: int) -> Iterator[str]:
+    """A line of code that makes each step of a prediction."""
+    arguments = dict(LAYER_KINDS.values())
+    for layer, shape in zip(net.layers, net.shapes):
+        names = arguments[type(layer)]
+        given = [None if name == "activation" else getattr(layer, name) for name in names]
+        made = f"{type(layer).__name__}({', '.join(map(ascii, given))}), {shape}"
+        if len(layer.w):
+            made += f", {matrix_text(layer.w, digits)},\n          {layer.b!a}"
+        if not layer.training_only:
+            yield f"    ready({made}),\n"
+        if activation := ACTIVATIONS[str(layer.activation or "linear")]:
+            yield f"    {activation.__name__}(),\n"
+
+
 def data_text(value: Any) -> str:
     if isinstance(value, list) and isinstance(value[0], dict):
         return "[\n" + "".join(f"    {item!a},\n" for item in value) + "]"
     return ascii(value)
 
 
-def matrix_text(matrix: Matrix, digits: int) -> str:
+def matrix_text(matrix: Rows, digits: int) -> str:
     """A call of `unpack` that gives this matrix back."""
     zero = BASE**digits // 2
     step = max(abs(w) for row in matrix for w in row) / (zero - 1) or 1.0

@@ -7,6 +7,7 @@ each other only as `from ..x import y`. Annotations go, because small interprete
 from __future__ import annotations
 
 import ast
+import copy
 import pkgutil
 from collections.abc import Iterable
 
@@ -48,6 +49,14 @@ class Simplify(ast.NodeTransformer):
         return None if node.level or node.module == "__future__" else node
 
 
+class WithoutLanes(ast.NodeTransformer):
+    """Remove each `if` that takes the faster road, which leaves the plain one."""
+
+    def visit_If(self, node: ast.If) -> ast.AST | list[ast.stmt]:
+        self.generic_visit(node)
+        return node.orelse if names_in(node.test) & {"Packed", "CAN_PACK"} else node
+
+
 def pure_statements(keep_summaries: bool) -> list[ast.stmt]:
     """Every top-level statement of the pure half, with each file after those that it imports."""
     statements: list[ast.stmt] = []
@@ -81,19 +90,41 @@ def names_defined(node: ast.stmt) -> set[str]:
 
 
 def names_needed(node: ast.AST) -> set[str]:
-    """The top-level names that code reads; a function's own variables do not count."""
+    """The top-level names that code reads, and as ".name" the attributes and methods.
+
+    A function's own variables do not count.
+    """
+    if isinstance(node, ast.ClassDef):
+        return set().union(*map(names_needed, [*node.bases, *node.body]))
+    attributes = {"." + n.attr for n in ast.walk(node) if isinstance(n, ast.Attribute)}
     if not isinstance(node, ast.FunctionDef):
-        return names_in(node)
+        return names_in(node) | attributes
     own = {child.arg for child in ast.walk(node) if isinstance(child, ast.arg)}
     own |= {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and type(n.ctx) is ast.Store}
-    return names_in(node) - own
+    return names_in(node) - own | attributes
+
+
+def with_methods(node: ast.stmt, wanted: set[str]) -> ast.stmt:
+    """A class without the methods that nothing calls; Python itself calls the __special__ ones."""
+    if not isinstance(node, ast.ClassDef):
+        return node
+    node = copy.copy(node)
+    node.body = [
+        part
+        for part in node.body
+        if not isinstance(part, ast.FunctionDef)
+        or part.name[:2] == "__"
+        or "." + part.name in wanted
+    ] or [ast.Pass()]
+    return node
 
 
 def needed_by(code: str, statements: list[ast.stmt]) -> list[ast.stmt]:
-    """Just the statements that `code` uses, directly or through each other, in their order."""
+    """Just the plain code that `code` uses, directly or through other code, in its order."""
+    statements = WithoutLanes().visit(ast.Module(statements, [])).body
     wanted = set().union(*map(names_needed, ast.parse(code).body))
     while True:
-        chosen = [node for node in statements if names_defined(node) & wanted]
+        chosen = [with_methods(node, wanted) for node in statements if names_defined(node) & wanted]
         more = wanted.union(*map(names_needed, chosen))
         if more == wanted:
             break

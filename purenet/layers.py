@@ -1,0 +1,115 @@
+"""Layers: the steps that a network is made of. Each goes forward to answer, and backward to learn.
+
+The notation, here and everywhere, for a batch of m examples and a layer of k inputs and n units:
+
+    X  m×k   inputs, an example a row         Z  m×n   weighted sums
+    W  k×n   weights, from input i to unit j  A  m×n   activations: the next layer's X
+    b  n     biases                           Y  m×n   the right answers, for the last layer
+
+A name with d in front is the gradient of the loss L, and has the same shape: dW is ∂L/∂W.
+"""
+
+from __future__ import annotations
+
+from math import sqrt
+
+from .matrix import add_row, column_sums, masked, product, scaled, transposed
+from .rng import Rng
+from .support.checks import check_count, check_flat, check_number, check_parameters, no_others
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .support.types import Matrix, Row, Rows, Shape, Vector
+
+
+class Layer:
+    """What a network asks of a layer. To make your own, override what differs."""
+
+    w: Rows = ()  # a layer that learns sets a matrix of weights, and biases, in `connect`
+    b: Row = ()
+    activation: str | Layer | None = None  # the network runs it next, as a layer of its own
+    training_only = False
+
+    def connect(self, shape: Shape) -> Shape:
+        """Get ready for examples of this shape, and return the shape of the output."""
+        return shape
+
+    def forward(self, x: Rows) -> Rows:
+        """A row of output for each row of input."""
+        return x
+
+    def backward(self, x: Rows, output: Rows, d_output: Rows) -> Rows:
+        """dX, by the chain rule from the output's gradient."""
+        raise NotImplementedError(f"{type(self).__name__} needs a backward(x, output, d_output)")
+
+    def gradients(self, x: Rows, d_output: Rows) -> tuple[Rows, Vector]:
+        """dW and db, if the layer has weights."""
+        raise NotImplementedError(f"{type(self).__name__} needs a gradients(x, d_output)")
+
+
+class Dense(Layer):
+    """Each of n units takes a weighted sum of all k inputs."""
+
+    def __init__(self, units: int, activation: str | Layer | None = None, **others: object) -> None:
+        no_others("Dense", others)
+        self.units, self.activation = check_count(units, "a layer's size"), activation
+
+    def connect(self, shape: Shape) -> Shape:
+        k, n = check_flat(shape), self.units
+        check_parameters((k + 1) * n)
+        self.w, self.b = [[0.0] * n] * k, [0.0] * n
+        return (n,)
+
+    def forward(self, x: Rows) -> Rows:
+        return add_row(product(x, self.w), self.b)  # Z = X·W + b
+
+    def backward(self, x: Rows, z: Rows, dz: Rows) -> Rows:
+        return product(dz, transposed(self.w))  # dX = dZ·Wᵀ
+
+    def gradients(self, x: Rows, dz: Rows) -> tuple[Rows, Vector]:
+        return product(transposed(x), dz), column_sums(dz)  # dW = Xᵀ·dZ, db = Σ dZ
+
+
+def starting_weights(k: int, n: int, before_relu: bool, init: str, rng: Rng) -> Matrix:
+    """Random, so that units differ; and of a size at which signals neither fade nor blow up."""
+    if init == "normal":
+        deviation = 1.0
+    elif before_relu:
+        deviation = sqrt(2.0 / k)  # Kaiming He's rule: k terms add up, and ReLU drops half
+    else:
+        deviation = sqrt(2.0 / (k + n))  # Xavier Glorot's: k terms going forward, n going back
+    return [[deviation * rng.normal() for _ in range(n)] for _ in range(k)]
+
+
+class Dropout(Layer):
+    """In training, silences a random `share` of its inputs, so that no unit can lean on another.
+
+    The rest grow by 1 / (1 − share), which keeps the next layer's sums the same on average.
+    """
+
+    training_only = True
+
+    def __init__(self, share: float = 0.5, **others: object) -> None:
+        no_others("Dropout", others)
+        self.share = check_number(share, "dropout", 0, 1)
+        self.rng = Rng()  # `fit` sets it from its own seed
+
+    def connect(self, shape: Shape) -> Shape:
+        # Drawing numbers is slow, so each example gets a random stretch of one long pattern.
+        self.width = size_of(shape)
+        order = Rng(self.width, -1).permutation(4096 + self.width)
+        self.pattern = [int(i >= self.share * len(order)) for i in order]
+        return shape
+
+    def forward(self, x: Rows) -> Rows:
+        starts = [self.rng.below(4096) for _ in range(len(x))]
+        self.keep = [self.pattern[start : start + self.width] for start in starts]
+        return scaled(masked(x, self.keep), 1.0 / (1.0 - self.share))
+
+    def backward(self, x: Rows, a: Rows, da: Rows) -> Rows:
+        return scaled(masked(da, self.keep), 1.0 / (1.0 - self.share))
+
+
+def size_of(shape: Shape) -> int:
+    """How many numbers an example of this shape has."""
+    return shape[0] * size_of(shape[1:]) if shape else 1

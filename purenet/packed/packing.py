@@ -1,0 +1,97 @@
+"""From floats to lanes.
+
+Rounding floats one by one is slow, so the processor does it for us. A float has 52 bits after its
+point. Add the *pivot* 1.5·2**52 steps to a small number, and that number is left in the low bits,
+rounded to whole steps:
+
+    >>> from struct import pack, unpack
+    >>> unpack("<ii", pack("<d", PIVOT + 6.7))[0], unpack("<ii", pack("<d", PIVOT - 6.7))[0]
+    (7, -7)
+"""
+
+from __future__ import annotations
+
+from math import inf, sqrt
+
+from .lanes import LANE_CODE, Lanes, size_bound
+
+try:
+    import sys
+    from array import array
+    from math import frexp, hypot
+    from struct import Struct
+except ImportError:
+    pass  # then nothing here is called
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ..support.types import Rows
+    from .lanes import Cells
+
+PIVOT = 1.5 * 2**52
+SMALLEST, LARGEST = 1e-120, 1e120  # steps are multiplied together, and must stay floats
+
+
+def float_lanes(rows: Rows, bits: int) -> Lanes:
+    """Floats, with as many of their bits as the lanes hold."""
+    bound = 2**30 if bits == 32 else 2**50
+    tallest = greatest(list(map(hypot, *rows)))
+    lanes = Lanes(len(rows), len(rows[0]), bits, step_for(tallest, bound), bound)
+    lanes.tallest = tallest / lanes.step + len(rows)  # rounding may add that
+    lanes.measured = 0, lanes.tallest
+    if bits == 32:
+        lanes.made["cells"] = rounded(rows, lanes.step, "i")
+    else:  # a lane holds the whole float, so take the pivot's own bits away
+        lanes.made["cells"] = rounded(rows, lanes.step, "q")
+        start = int.from_bytes(rounded([[0.0] * lanes.width], lanes.step, "q"), sys.byteorder)
+        lanes.made = {"words": [word - start for word in lanes.words()]}
+    return lanes
+
+
+def greatest(lengths: list[float]) -> float:
+    if not sum(lengths) < LARGEST:  # also true of NaN
+        raise OverflowError("the numbers are too large to pack")
+    return max(lengths)
+
+
+def step_for(length: float, bound: int) -> float:
+    """The power of two in which this length, and so any entry in it, counts less than `bound`."""
+    return 2.0 ** frexp(1.001 * length + SMALLEST)[1] / bound
+
+
+def rounded(rows: Rows, step: float, code: str) -> Cells:
+    """The low bits of each entry plus the pivot, in one flat array."""
+    width, pivot, cells = len(rows[0]), PIVOT * step, array(code)
+    if set(map(len, rows)) != {width}:
+        raise ValueError("a layer gave rows of different lengths: make them all one length")
+    parts = 8 // cells.itemsize
+    lowest = 0 if sys.byteorder == "little" else parts - 1
+    count = 1 + 512 // width  # a block of rows at a time, small enough to stay in the cache
+    rows = list(rows)
+    for at in range(0, len(rows), count):
+        block = [value + pivot for row in rows[at : at + count] for value in row]
+        cells += array(code, Struct(f"{len(block)}d").pack(*block))[lowest::parts]
+    return cells
+
+
+class PackedRows:
+    """Inputs, rounded once to half a lane, for batches to be taken from."""
+
+    def __init__(self, rows: Rows, bits: int) -> None:
+        self.bits, self.width = bits, len(rows[0])
+        longest = greatest([hypot(*row) for row in rows])
+        self.step = step_for(longest, 2 ** (15 if bits == 32 else 30))
+        self.longest = longest / self.step + sqrt(self.width)  # rounding may add that
+        self.cells = rounded(rows, self.step, LANE_CODE[bits // 2])
+        blocks = (self.cells[at : at + 512] for at in range(0, len(self.cells), 512))
+        self.bound = size_bound((int.from_bytes(b, sys.byteorder) for b in blocks), 513, bits // 2)
+
+    def take(self, positions: Sequence[int]) -> Lanes:
+        cells, width = self.cells, self.width
+        lanes = Lanes(len(positions), width, self.bits, self.step, self.bound)
+        rows = [cells[i * width : i * width + width] for i in positions]
+        lanes.made["cells"] = array(cells.typecode, b"".join(rows))
+        lanes.longest, lanes.measured = self.longest, (self.bound, inf)
+        return lanes
