@@ -14,6 +14,10 @@ from . import engine, processes, sandboxes, scaling, tables  # noqa: E402
 
 TABLES = {
     "training": engine.training,
+    "libraries": engine.libraries,
+    "whole": engine.whole,
+    "extras": engine.extras,
+    "convolution": engine.convolution,
     "shapes": engine.shapes,
     "prediction": engine.prediction,
     "digits": processes.digits,
@@ -28,6 +32,7 @@ parser.add_argument("data", type=Path)
 parser.add_argument("tables", nargs="*", help=f"default: all of {', '.join(TABLES)}")
 parser.add_argument("--rounds", type=int, default=5, help="turns for each contestant")
 parser.add_argument("--yardstick", help="a file whose class Yardstick races beside the baseline")
+parser.add_argument("--slice", type=int, default=0, help="the seed that picks the rows")
 options = parser.parse_args()
 if unknown := set(options.tables) - set(TABLES):
     parser.error(f"there is no table {unknown.pop()}: choose from {', '.join(TABLES)}")

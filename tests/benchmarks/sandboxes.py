@@ -14,8 +14,8 @@ TRAIN = "fit(MLP([256, 64, 10]), x, y, epochs={})\nresult = 1"
 SIDE_BY_SIDE = """
 from types import SimpleNamespace
 from tests.benchmarks.engine import OTHER_SHAPES, WORKLOADS, training_times
-options = SimpleNamespace(yardstick=None, rounds={})
-times = [training_times(options, *workload) for workload in WORKLOADS[2:] + OTHER_SHAPES]
+options = SimpleNamespace(yardstick=None, slice=0, rounds={})
+times = [training_times(options, *workload) for workload in WORKLOADS[2:] + OTHER_SHAPES[1:]]
 result = [round(each["baseline"] / each["purenet"], 2) for each in times]
 """
 
@@ -46,7 +46,11 @@ def rows(options):
         small["smolagents"] = hosts.in_smolagents
     if importlib.util.find_spec("RestrictedPython"):
         small["RestrictedPython"] = hosts.in_restricted_python
-    yield "host", "rows a second (digits, 256-64-10)", "× baseline, on ten workloads"
+    yield (
+        "host",
+        "rows a second (digits, 256-64-10)",
+        "× baseline, by workload",
+    )
     for name, run in {**full, **small}.items():
         ratios = run(SIDE_BY_SIDE.format(options.rounds)) if name in full else []
         yield name, f"{rows_a_second(run):,.0f}", " ".join(map(str, ratios))
