@@ -57,6 +57,7 @@ def backpropagate(
 class Sequential(Assembly):
     """A network of these layers, for inputs of this shape. `Assembly` connects and checks them.
 
+    >>> from purenet import Dense
     >>> net = Sequential([Dense(1)], input_shape=2)
     >>> net.weights[0], net.biases[0] = [[3.0], [4.0]], [0.5]
     >>> net.predict([[1, 10]])
