@@ -10,6 +10,7 @@ from .support.examples import SparseRows
 from .support.gradient_check import check_gradients
 from .tables.estimators import Classifier, Regressor
 from .tables.preprocessing import StandardScaler, one_hot, train_test_split
+from .tables.study import evaluate_table, train_table
 from .training import fit
 
 __all__ = [
@@ -31,10 +32,12 @@ __all__ = [
     "SparseRows",
     "StandardScaler",
     "check_gradients",
+    "evaluate_table",
     "fit",
     "from_dict",
     "from_weights",
     "one_hot",
     "to_dict",
+    "train_table",
     "train_test_split",
 ]

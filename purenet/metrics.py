@@ -6,13 +6,16 @@ number, or a row of them when there are several to an example.
 
 from __future__ import annotations
 
-from .support.checks import as_list, check_numbers, check_same_length, is_sequence, shown
+from math import inf
+
+from .support.answers import paired_labels, paired_rows, paired_values, plain
+from .support.checks import as_list, check_numbers, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .matrix import Vector
+    from .support.types import Vector
 
 
 def accuracy(truth: Any, predicted: Any) -> float:
@@ -34,7 +37,7 @@ def confusion_matrix(truth: Any, predicted: Any, classes: Any = None) -> list[li
     """
     truth, predicted = paired_labels(truth, predicted)
     classes = distinct_labels(truth + predicted) if classes is None else as_list(classes, "classes")
-    place = {label: i for i, label in enumerate(classes)}
+    place = {plain(label): i for i, label in enumerate(classes)}
     counts = [[0] * len(classes) for _ in classes]
     for t, p in zip(truth, predicted):
         if t not in place or p not in place:
@@ -88,6 +91,33 @@ def score_of_class(which: int, truth: Any, predicted: Any, label: Any) -> float:
     return scores[label][which]
 
 
+def auc(truth: Any, scores: Any) -> float:
+    """The chance that a yes scores above a no: 1 is perfect, and 0.5 is guessing.
+
+    It is the area under the ROC curve, and needs no threshold. The later label means yes.
+
+    >>> auc(["no", "no", "yes", "yes"], [0.1, 0.6, 0.4, 0.9])
+    0.75
+    """
+    curve = roc_curve(truth, scores)
+    return sum([(b[1] - a[1]) * (a[2] + b[2]) / 2 for a, b in zip(curve, curve[1:])])
+
+
+def roc_curve(truth: Any, scores: Any) -> list[tuple[float, float, float]]:
+    """As the threshold falls: (threshold, share of the noes called yes, share of the yeses)."""
+    truth, scores = paired_values(truth, scores)
+    labels = distinct_labels(truth)
+    if len(labels) != 2:
+        raise ValueError(f"truth holds {shown(labels)}: give examples of exactly two classes")
+    ranked = sorted(zip(check_numbers(scores, "scores"), [t == labels[1] for t in truth]))
+    yeses, found = truth.count(labels[1]), 0
+    points = {inf: (inf, 0.0, 0.0)}
+    for called, (score, is_yes) in enumerate(reversed(ranked), 1):
+        found += is_yes
+        points[score] = score, (called - found) / (len(truth) - yeses), found / yeses
+    return sorted(points.values(), reverse=True)
+
+
 def mae(truth: Any, predicted: Any) -> float:
     """Mean absolute error: how far off an answer is on average, in the target's own units."""
     errors = errors_between(*paired_values(truth, predicted))
@@ -125,38 +155,3 @@ def distinct_labels(labels: list[Any]) -> list[Any]:
     """Each label once, in order: numbers first, then the rest as text."""
     numbers = {label for label in labels if isinstance(label, (bool, int, float))}
     return sorted(numbers) + sorted(set(labels) - numbers, key=str)
-
-
-def paired_rows(truth: Any, predicted: Any) -> tuple[list[Any], list[Any]]:
-    """Both lists with each answer as a row, checked to be of one shape."""
-    truth, predicted = as_list(truth, "truth"), as_list(predicted, "predicted")
-    check_same_length(truth, predicted, "truth", "predicted")
-    if not truth:
-        raise ValueError("truth is empty: give at least one answer")
-    truth, predicted = [
-        [as_list(answer, "an answer") if is_sequence(answer) else [answer] for answer in answers]
-        for answers in (truth, predicted)
-    ]
-    if len(set(map(len, truth + predicted))) > 1:
-        raise ValueError(
-            "the answers in truth and predicted differ in length: "
-            "turn rows of probabilities into labels first, with purenet.matrix.argmax"
-        )
-    return truth, predicted
-
-
-def paired_values(truth: Any, predicted: Any) -> tuple[list[Any], list[Any]]:
-    truth, predicted = paired_rows(truth, predicted)
-    return [t for row in truth for t in row], [p for row in predicted for p in row]
-
-
-def paired_labels(truth: Any, predicted: Any) -> tuple[list[Any], list[Any]]:
-    """As `paired_values`, refusing the slips that would score 0 without a word."""
-    truth, predicted = paired_values(truth, predicted)
-    ours, theirs = set(truth), set(predicted)
-    texts = [{isinstance(label, str) for label in labels} for labels in (ours, theirs)]
-    if not texts[0] & texts[1]:
-        raise TypeError(f"{shown(truth[0])} cannot equal {shown(predicted[0])}: use one type")
-    if ours <= {0, 1} and any(isinstance(p, float) and 0 < p < 1 for p in theirs):
-        raise ValueError("predicted holds probabilities: turn them into labels, as in p >= 0.5")
-    return truth, predicted

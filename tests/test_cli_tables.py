@@ -1,9 +1,11 @@
 import csv
 import io
 import random
+from unittest import mock
 
 from purenet import MLP, Classifier
-from purenet.files import load_model, save_model
+from purenet.files import load_model, read_csv, save_model
+from purenet.tables.study import train_table
 
 from .support import FolderCase, fruit, python
 
@@ -25,7 +27,7 @@ class Tables(FolderCase):
 
     def predict(self, lines, *args):
         text = self.cli("predict", self.model, self.write("new.csv", lines), *args)
-        return list(csv.DictReader(io.StringIO(text)))
+        return list(csv.DictReader(io.StringIO(text), delimiter=";" if ";" in lines[0] else ","))
 
     def guesses(self, lines):
         return [row["prediction"] for row in self.predict(lines)]
@@ -67,16 +69,14 @@ class Tables(FolderCase):
             for i in range(200)
         ]
         self.assertLess(self.train(lines)["accuracy"], 0.7)
-        self.assertIn(
-            "ticket (id), userId (id), code (id), day (date), remark (free text)", self.said
-        )
+        self.assertIn("ticket (id), userId (id), code (id), day (sorted like", self.said)
         self.assertEqual(self.predict(lines)[7]["code"], "A7")
         self.assertGreater(self.train(lines, "--numeric", "ticket")["accuracy"], 0.9)
 
     def test_dates_saved_as_numbers_are_dates(self):
         lines = [f"{45000 + i % 9},{20240101 + i % 9},{i % 3},{i % 2}" for i in range(20)]
         self.train(["date,orderDate,x,y", *lines])
-        self.assertIn("date (date), orderDate (date)", self.said)
+        self.assertIn("Dates: date, orderDate.", self.said)
 
     def test_ids_are_told_from_measurements(self):
         ids = {"Customer Number": 7919, "custid": 7907, "order_no": 311, "ref": 1}
@@ -166,6 +166,77 @@ class Tables(FolderCase):
         self.cli_refuses("No such file", "train", self.folder / "absent.csv")
         self.cli_refuses("past the limit", "train", self.data, "--hidden", "99999,99999")
         self.assertEqual((self.data.read_bytes(), self.model.read_bytes()), before)
+
+    def test_the_library_and_the_command_line_give_one_answer(self):
+        lines, paid = ["id,price,size,paid"], ["Yes", "no", "yes", "NO"]
+        lines += [f'{i},"${1 + i * 37 % 50},100.50",{i % 17}.5 kg,{paid[i % 4]}' for i in range(60)]
+        result = self.train(lines)
+        ours = [r["probabilities"] for r in self.cli_json("predict", self.model, self.data)]
+        for rows in (read_csv(self.data), list(csv.DictReader(lines))):
+            model, results = train_table(rows, hidden_sizes=(8,), epochs=25)
+            self.assertEqual(results["auc"], result["auc"])
+            for same in (model, load_model(self.model)):
+                self.assertEqual(same.predict_proba(rows), [list(p.values()) for p in ours])
+
+    def test_thresholds_and_class_weights(self):
+        rng = random.Random(0)
+        xs = [rng.random() for _ in range(500)]
+        lines = ["x,fault", *(f"{x:.3f},{int(x > 0.7 and rng.random() < 0.25)}" for x in xs)]
+        result = self.train(lines, "--epochs", 8)
+        self.assertGreater(result["auc"], 0.75)
+        cut = self.said.split("never predicted. With --threshold ")[1].split(",")[0]
+        scores = self.cli_json("evaluate", self.model, self.data, "--threshold", cut)
+        self.assertGreater(scores["classes"][1]["recall"], 0.3)
+        self.assertEqual(self.guesses(["x", "0.95"]), ["0"])
+        self.assertEqual(self.predict(["x", "0.95"], "--threshold", 0.05)[0]["prediction"], "1")
+        self.assertIn("AUC", self.cli("evaluate", self.model, self.data))
+        for weights in ("balanced", "1=12"):
+            self.train(lines, "--epochs", 8, "--class-weight", weights)
+            self.assertEqual(self.guesses(["x", "0.95"]), ["1"])
+
+    def test_folds_and_groups(self):
+        lines = [f"{i // 5},{line}" for i, line in enumerate(fruit_lines(60)[1:])]
+        result = self.train(lines, "--folds", 3, "--group", 1)
+        self.assertEqual((result["rows"], len(result["folds"])), (60, 3))
+        self.assertIn("one 'column1' stay", self.said)
+
+    def test_tomorrows_odd_rows_are_flagged_and_stay_in_step(self):
+        self.train(fruit_lines())
+        rows = self.predict(["weight,skin,width", "90,rough,7", ",,", "n/k,rough,7", "9e4,rough,7"])
+        self.assertEqual(
+            [row["warnings"][:13] for row in rows], ["", "", "weight is unr", "weight is far"]
+        )
+        self.assertIn("line 4, column 'weight'", self.errors)
+
+    def test_remedies_name_flags_and_work(self):
+        lines = ["day,size,price"]
+        lines += [
+            f"2024-01-{1 + i % 28:02},{i}.5 kg,{'Ask' if i % 9 == 3 else 70 * i}" for i in range(90)
+        ]
+        self.cli_refuses("in --numeric", "train", self.write("t.csv", lines))
+        self.assertGreater(self.train(lines, "--numeric", "1-3")["r2"], 0.99)
+        self.assertIn("Numbers: day, size.", self.said)
+        self.cli_refuses(
+            "--decimal . or --decimal ,", "train", self.write("t", ["a;b", "1.234;5", "2;6"])
+        )
+        self.cli_refuses("--header yes or", "train", self.write("t", ["5.1x,3.5", "4.9,3.0"]))
+
+    def test_standard_input(self):
+        text = "\n".join(fruit_lines())
+        with mock.patch("sys.stdin", io.StringIO(text)):
+            self.cli("train", "-", *SMALL, "--save", self.folder / "m")
+        with mock.patch("sys.stdin", io.StringIO(text)):
+            self.assertEqual(self.cli_json("evaluate", self.folder / "m", "-")["rows"], 90)
+        with mock.patch("sys.stdin", io.StringIO(text)):
+            self.assertEqual(len(self.cli_json("predict", self.folder / "m", "-")), 90)
+
+    def test_predictions_open_in_the_spreadsheet_that_saved_the_input(self):
+        self.train(["\ufeffx;Stadt", *(f"{i % 2},5;{['Łódź', 'Köln'][i % 2]}" for i in range(40))])
+        self.cli("predict", self.model, self.data, "--output", self.folder / "out.csv")
+        written = (self.folder / "out.csv").read_text("utf-8")
+        self.assertRegex(written, r"^\ufeffprediction;probability_Köln;.*\nŁódź;0,\d+;")
+        piped = python("-m", "purenet", "predict", self.model, self.data, PYTHONIOENCODING="cp1252")
+        self.assertEqual(piped, written)
 
     def test_wildcards_and_an_output_file(self):
         self.train(fruit_lines())

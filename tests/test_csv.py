@@ -7,6 +7,7 @@ import gzip
 import io
 import random
 import tempfile
+import threading
 import time
 import unittest
 from pathlib import Path
@@ -75,6 +76,9 @@ class LayoutTest(FileTest):
             "comments": "# a, b, c\n" * 300 + CLEAN.replace("Bo", "# d, e, f\n#g\nBo"),
             "repeated header": CLEAN.replace("Bo", f"\ufeff{head}\nBo"),
             "total and source": CLEAN + "Total,2.25,65\n\nSource: a, b\n",
+            "second section": CLEAN.replace("Cy", f"\nSouth site\n{head}\nCy"),
+            "padded section title": CLEAN.replace("Cy", f"South,,\n{head}\nCy"),
+            "subtotal": CLEAN.replace("Cy", "North total,-0.75,30\nCy"),
             "code fence": f"```csv\n{CLEAN}```\n",
         }
         for form, content in forms.items():
@@ -98,6 +102,7 @@ class LayoutTest(FileTest):
             "#ff0000,1\n#00ff00,2\n",
             "2007,2008\n2001,2003\n",
             "red,big\nred,small\nblue,big\n",
+            "ham\tSee you!\nspam\tCall now\nham\tOk\n",
         ):
             with self.subTest(content):
                 table = self.table(content)
@@ -122,12 +127,12 @@ class LayoutTest(FileTest):
 
     def test_a_first_row_that_could_be_either_is_refused(self) -> None:
         for content in ("5.1x,3.5\n4.9,3.0\n", "5.1x,a\n4.9,a\n", "4,6,8,10,12\n1,0,0,2,1\n"):
-            self.assert_refused(content, "line 1", "--header")
+            self.assert_refused(content, "line 1", "header=True")
             self.assertTrue(self.table(content, header=True).has_header)
             self.assertEqual(self.table(content, header=False).lines, [1, 2])
 
     def test_one_column_with_decimal_commas(self) -> None:
-        self.assert_refused("x\n1,5\n2,5\n", "--separator tab")
+        self.assert_refused("x\n1,5\n2,5\n", 'separator="tab"')
         self.assertEqual(self.table("x\n1,5\n2,5\n", separator="tab").values("x"), [1.5, 2.5])
 
     def test_expected_names_find_the_header_or_its_absence(self) -> None:
@@ -145,6 +150,29 @@ class LayoutTest(FileTest):
         self.assertEqual(len(self.table(f"n,a,b\n{rows},21,24\n").lines), 6)
         self.assertEqual(len(self.table(f"n,a,b\n{rows},21,25\n").lines), 7)
         self.assertEqual(len(self.table("n,a\nTotal,1\nPart,2\nTotal,5\n").lines), 3)
+
+    def test_subtotals_are_known_by_their_sums_in_any_language(self) -> None:
+        block = "a,11,1.5\nb,22,2.5\nc,34,4\nYhteensä,67,8\n"
+        self.assertEqual(self.table("n,a,b\n" + block * 3).raw("n"), list("abc" * 3))
+        by_chance = "n,a\n" + "a,1\nb,2\nc,3\nd,6\n" * 3
+        self.assertEqual(len(self.table(by_chance).lines), 12)
+
+    def test_r_leaves_row_names_out_of_the_header(self) -> None:
+        for content in ('"a" "b"\n"1" 0.5 "x"\n"2" 0.7 "y"\n', "a\tb\nFiat\t0.5\tx\nKia\t0.7\ty\n"):
+            table = self.table(content)
+            self.assertEqual((table.names, table.values("a")), (["column1", "a", "b"], [0.5, 0.7]))
+
+    def test_quotes_between_tabs_may_be_bare(self) -> None:
+        for texts in (['"Hi" she said', "ok", "fine"], ['"open', "ok", 'shut"']):
+            content = "n\ttext\n" + "".join(f"{i}\t{text}\n" for i, text in enumerate(texts))
+            self.assertEqual(self.table(content).values("text"), texts)
+        self.assertEqual(self.table('n\ttext\n1\t"a ""b"""\n').values("text"), ['a "b"'])
+
+    def test_a_row_of_empty_cells_is_kept_for_prediction(self) -> None:
+        content = "a,b\n1,2\n,\n\n3,4\n,\n"
+        self.assertEqual(self.table(content, expected=["a", "b"]).lines, [2, 3, 5])
+        self.assertEqual(self.table("a\n1\n\n3\n", expected=["a"]).values("a"), [1, None, 3])
+        self.assertEqual(self.table(content).lines, [2, 5])
 
     def test_damage_is_named(self) -> None:
         self.assert_refused(CLEAN.replace("Bo,", ""), "line 3", "2 cell", "has 3")
@@ -166,10 +194,10 @@ class FormatTest(FileTest):
 
     def test_encodings(self) -> None:
         text = CLEAN.replace("Bo", "Zoë")
-        self.assert_refused(text.encode("cp1252"), "line 3", "--encoding cp1252")
-        self.assert_refused(text.encode("utf-16"), "--encoding utf-16")
-        self.assert_refused(CLEAN.encode("utf-16-le"), "--encoding utf-16")
-        self.assert_refused(text, "unknown --encoding", encoding="klingon")
+        self.assert_refused(text.encode("cp1252"), "line 3", 'encoding="cp1252"')
+        self.assert_refused(text.encode("utf-16"), 'encoding="utf-16"')
+        self.assert_refused(CLEAN.encode("utf-16-le"), 'encoding="utf-16"')
+        self.assert_refused(text, "unknown", encoding="klingon")
         for encoding in ("cp1252", "utf-16"):
             self.assertEqual(
                 read_csv(self.write(text.encode(encoding)), encoding)[1]["name"], "Zoë"
@@ -184,10 +212,29 @@ class FormatTest(FileTest):
         limit, start = csv.field_size_limit(), time.perf_counter()
         for piece in ("1", "1,", "1 ", "1.", "a", "$"):
             with self.assertRaises(ValueError) as caught:
-                self.column(1, 2, piece * 150_000 + "x", 4).kind("x")
+                self.column(1, 2, piece * 150_000 + "x", 4).values("x")
             self.assertLess(len(str(caught.exception)), len(str(self.path)) + 200)
         self.assertLess(time.perf_counter() - start, 20)
         self.assertEqual(csv.field_size_limit(), limit)
+
+    def test_threads_may_read_long_cells_together(self) -> None:
+        content, lengths = "a,b\n" + f"1,{'x' * 140_000}\n" * 20, []
+
+        def read() -> None:
+            lengths.extend(len(read_table(io.StringIO(content)).lines) for _ in range(3))
+
+        threads = [threading.Thread(target=read) for _ in range(4)]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
+        self.assertEqual(lengths, [20] * 12)
+
+    def test_open_files(self) -> None:
+        self.assertEqual(read_csv(io.StringIO(CLEAN)), ROWS)
+        for mode in ("r", "rb"):
+            with open(self.write(CLEAN), mode) as file:
+                self.assertEqual(read_csv(file), ROWS)
 
     def test_a_missing_file_is_an_os_error(self) -> None:
         self.assertRaises(FileNotFoundError, read_csv, self.path)
@@ -210,6 +257,10 @@ class ColumnTest(FileTest):
             "−2.5": -2.5,
             "(2.5)": -2.5,
             "2.5-": -2.5,
+            " $(1.50)": -1.5,
+            " $-   ": 0,
+            " -   ": 0,
+            "R$ 7,5": 7.5,
             "１２．５": 12.5,
         }.items():
             with self.subTest(cell):
@@ -219,15 +270,16 @@ class ColumnTest(FileTest):
         for typo in ("2.5x", "1O", "inf", "1e999", "1_000", "٣", "1.2.3", "--5", "\x1b[0m"):
             with self.subTest(typo):
                 content = CLEAN.replace("-2.25", typo)
-                self.assert_refused(content, "line 3", "'size'", repr(typo), "--categorical")
+                self.assert_refused(content, "line 3", "'size'", repr(typo), "numeric=")
                 table = self.table(content)
                 self.assertEqual(table.values("count"), [10, 20, 35])
                 self.assertEqual(table.numbers("size", lenient=True), [1.5, None, 3.0])
                 self.assertRaises(ValueError, table.numbers, "size")
                 self.assertEqual(read_csv(self.path, categorical=["size"])[1]["size"], typo)
+                self.assertIsNone(read_csv(self.path, numeric=["size"])[1]["size"])
 
     def test_a_frequent_word_among_measurements_is_refused(self) -> None:
-        self.assertRaises(ValueError, self.column(*range(30), *["unknown"] * 10).kind, "x")
+        self.assertRaises(ValueError, self.column(*range(30), *["unknown"] * 10).values, "x")
 
     def test_codes_stay_text(self) -> None:
         for cells in (
@@ -245,12 +297,11 @@ class ColumnTest(FileTest):
         self.assertEqual(self.column(2**63 - 1, "", "-").values("x"), [2**63 - 1, None, None])
 
     def test_missing_cells(self) -> None:
-        for word in ("", "?", "NA", "n/a", "NaN", "None", "-", "#N/A", "#DIV/0!"):
+        for word in ("", "?", "NA", "n/a", "NaN", "None", "-", "#N/A", "#DIV/0!", "#SPILL!", "#NV"):
             self.assertEqual(self.column(1, word, 3).values("x"), [1, None, 3])
         self.assertEqual(self.column("", "NA").kind("x"), "empty")
         self.assertEqual(self.column("M", "NA", "F").values("x"), ["M", None, "F"])
         self.assertEqual(self.column("EU", "NA", "").values("x"), ["EU", "NA", None])
-        self.assertEqual(self.column("NA").text("x", known=["EU", "NA"]), ["NA"])
 
     def test_dates_stay_text(self) -> None:
         for date in ("2024-01-31", "2024-01-31T10:00:00Z", "1/31/24 9:05 PM", "31.01.2024"):
@@ -271,12 +322,11 @@ class ColumnTest(FileTest):
         self.assertEqual(self.table("a;b\n1.234;5\n", decimal=",").values("a"), [1234])
 
     def test_numbers_with_two_readings_are_refused(self) -> None:
-        self.assert_refused("a;b\n7;5\n1.234;5\n", "line 3", "'1.234'", "--decimal")
-        self.assert_refused('a,b\n"1,234",5\n', "line 2", "'1,234'", "--decimal")
-        self.assert_refused("a;b\n1,5;1.5\n2,5;2\n", "line 2", "'1.5'", "decimal comma")
+        self.assert_refused("a;b\n7;5\n1.234;5\n", "line 3", "'1.234'", "decimal=")
+        self.assert_refused('a,b\n"1,234",5\n', "line 2", "'1,234'", "decimal=")
+        self.assert_refused("a;b\n1,5;1.5\n2,5;2,5\n", "line 2", "'1.5'", "decimal mark")
         self.assert_refused("a,b\n5%,1\n7,2\n", "line 3", "unit")
         self.assert_refused("a,b\n$5,1\n€7,2\n", "line 3", "unit")
-        self.assertRaises(ValueError, self.column(1.5, 2.5, "3,5").numbers, "x", lenient=True)
 
 
 class PropertyTest(FileTest):

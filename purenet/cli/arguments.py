@@ -6,7 +6,10 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 TASKS = ("classification", "regression", "multilabel")
-DATA_HELP = "a CSV file, or a folder of pictures (PNG, JPEG) or of IDX files"
+COLUMN_OPTIONS = ("target", "ignore", "categorical", "numeric", "group")
+TABLE_OPTIONS = ("task", "loss", "threshold", "class_weight", "folds", "quantiles")
+THRESHOLD_HELP = "for two classes: say the second from this probability; default: 0.5"
+DATA_HELP = "a CSV file (- for standard input), or a folder of pictures (PNG, JPEG) or of IDX files"
 
 
 def positive(text: str) -> int:
@@ -23,6 +26,19 @@ def rate(text: str) -> float:
     if not 0 < float(text) < float("inf"):
         raise ArgumentTypeError(f"{text!r} is not a number above 0, such as 0.01")
     return float(text)
+
+
+def probability(text: str) -> float:
+    if not 0 <= float(text) <= 1:
+        raise ArgumentTypeError(f"{text!r} is not a probability, such as 0.3")
+    return float(text)
+
+
+def class_weights(text: str) -> str | dict[str, float]:
+    pairs = [part.rpartition("=") for part in text.split(",")]
+    if text != "balanced" and not all(label for label, _, _ in pairs):
+        raise ArgumentTypeError(f"{text!r} is neither balanced nor like yes=5,no=1")
+    return text if text == "balanced" else {label: rate(weight) for label, _, weight in pairs}
 
 
 def task(text: str) -> str:
@@ -52,6 +68,7 @@ def parse_arguments(argv: list[str] | None) -> Namespace:
     evaluate.add_argument("--target", metavar="COLUMNS", action="append", help="the answers")
     for each in (train, predict, evaluate):
         each.add_argument("--json", action="store_true", help="print the result as JSON alone")
+        each.add_argument("--threshold", metavar="P", type=probability, help=THRESHOLD_HELP)
         add_reading(each)
     draw = command("draw", "draw digits in a browser, and see what the network makes of them")
     draw.add_argument("model", metavar="MODEL", nargs="?", help="default: train one first")
@@ -84,15 +101,18 @@ def add_training(parser: ArgumentParser) -> None:
     columns = "COLUMNS are names, positions from 1, ranges (3-7) or patterns (Class*), with commas"
     add = parser.add_argument_group("tables", columns).add_argument
     for name, purpose in [
-        ("--target", "what to predict; default: the last column"),
+        ("--target", "what to predict; default: label, target or the last column"),
         ("--ignore", "do not learn from these"),
         ("--categorical", "learn from these as categories"),
         ("--numeric", "learn from these as numbers; other cells count as missing"),
+        ("--group", "rows that share this, such as a patient, are held out together"),
     ]:
         add(name, metavar="COLUMNS", action="append", help=purpose)
     add("--task", metavar="T", type=task, choices=TASKS, help=", ".join(TASKS))
-    add("--loss", choices=("huber", "mse", "mae"), help="for regression; default: huber")
-    add("--threshold", metavar="P", type=rate, help="say yes from this probability; default: 0.5")
+    add("--loss", choices=("huber", "mse", "mae"), help="for regression; default: by the target")
+    add("--class-weight", metavar="W", type=class_weights, help="balanced, or like yes=5,no=1")
+    add("--folds", metavar="N", type=positive, help="cross-validate, for a steadier score")
+    add("--quantiles", metavar="N", type=int, help="extra inputs for each number, such as 32")
 
 
 def add_reading(parser: ArgumentParser) -> None:

@@ -1,28 +1,33 @@
-"""`purenet predict`: one answer for each row of a CSV file, or for each PNG image."""
+"""`purenet predict`: one answer for each row of a CSV file, or for each picture."""
 
 from __future__ import annotations
 
 import glob
+import io
 import json
 import os
 import sys
 from argparse import Namespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..digits import DigitReader
 from ..files import load_model
-from ..files.table.reading import csv_text
+from ..files.table.reading import Table, csv_text
 from ..files.writing import check_writable, write_text
+from ..tables.bare import as_estimator
 from ..tables.estimators import Classifier
+from ..tables.roles import named_like_id
+from ..tables.surprises import find_surprises
 from ..tables.targets import decode_labels
 from ..views.terminal import Screen, counted, printable
-from .decisions import chosen
-from .evaluate import predict_answers
 from .new_images import answer_images
-from .new_rows import NewRows, plans_of
-from .roles import named_like_id
+from .new_rows import NewRows, about_file, chosen, inputs_of, set_threshold, show_notes
 
-Record = dict[str, Any]  # "prediction", and perhaps "probabilities" and "kept" cells
+if TYPE_CHECKING:
+    from ..tables.judging import Model
+
+Record = dict[str, Any]  # "prediction" and "kept"; perhaps "probabilities", "text", "warnings"
+BYTE_ORDER_MARK = "\ufeff"  # without which Excel does not take a file for UTF-8
 
 
 def run(args: Namespace, screen: Screen) -> list[Record] | None:
@@ -30,18 +35,35 @@ def run(args: Namespace, screen: Screen) -> list[Record] | None:
     if args.output is not None:
         check_writable(args.output, [args.model, *paths])
     model = load_model(args.model)
+    set_threshold(model, args.threshold)
+    records, table = [], None
     if isinstance(model, DigitReader):
         records = answer_images(model, paths, screen)
     else:
-        aside = Screen(sys.stderr)  # standard output is the table alone
-        records = [record for path in paths for record in answer_rows(model, path, args, aside)]
+        model = as_estimator(model)
+        for path in paths:
+            with about_file(path):  # standard output is the table alone, so notes go aside
+                new = NewRows(path, args, model, inputs_of(model), Screen(sys.stderr))
+                records += answer_rows(model, new, args.keep)
+            table = table or new.table
     if args.output is not None:
-        write_text(args.output, json.dumps(records) if args.json else as_csv(model, records))
+        text = json.dumps(records) if args.json else as_csv(model, records, table)
+        write_text(args.output, text if text.isascii() else BYTE_ORDER_MARK + text)
         screen.say(f"Wrote {counted(len(records), 'prediction')} to {args.output}")
-    elif not args.json and not isinstance(model, DigitReader):
-        text = as_csv(model, records)
-        sys.stdout.write(printable(text) if screen.live else text)
+    elif table and not args.json:
+        print_csv(as_csv(model, records, table), table, screen)
     return records
+
+
+def print_csv(text: str, table: Table, screen: Screen) -> None:
+    """Data that goes to a file or a pipe is UTF-8, whatever the console's encoding."""
+    if screen.live:
+        text = printable(text)
+    elif isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        if table.marks_encoding and not text.isascii():
+            text = BYTE_ORDER_MARK + text
+    sys.stdout.write(text)
 
 
 def expand(pattern: str) -> list[str]:
@@ -49,35 +71,40 @@ def expand(pattern: str) -> list[str]:
     return [pattern] if os.path.exists(pattern) else sorted(glob.glob(pattern)) or [pattern]
 
 
-def answer_rows(model: Any, path: str, args: Namespace, screen: Screen) -> list[Record]:
-    new = NewRows(path, args, model, plans_of(model), screen)
-    table, rows = new.table, new.rows()
-    ids = {new.found.get(name) for name in new.about.get("ids", [])}
+def answer_rows(model: Model, new: NewRows, keep: list[str] | None) -> list[Record]:
+    table, sheet = new.table, new.sheet()
+    ids = {new.found.get(str(name)) for name in model.about.get("ids", [])}
     ids |= set(filter(named_like_id, table.names)) - {new.found[name] for name in new.used}
-    wanted = ids | set(chosen(args.keep, table))
+    wanted = ids | set(chosen(keep, table))
     kept = {name: table.raw(name) for name in table.names if name in wanted}
     records: list[Record] = [
-        {"kept": {name: cells[i] for name, cells in kept.items()}} for i in range(len(rows))
+        {"kept": {name: cells[i] for name, cells in kept.items()}} for i in range(len(sheet.lines))
     ]
     if isinstance(model, Classifier):
-        outputs, classes = model.predict_proba(rows), model.classes_
+        outputs, classes = model.predict_proba(sheet), model.labels_
         names = target_names(model, len(classes)) if isinstance(classes[0], list) else classes
         answers = decode_labels(classes, outputs, model.cutoff())
         for record, answer, row in zip(records, answers, outputs):
             record.update(prediction=answer, probabilities=dict(zip(names, row)))
     else:
-        for record, answer in zip(records, predict_answers(model, rows)):
-            record["prediction"] = answer if len(answer) > 1 else answer[0]
+        for record, answer in zip(records, model.predict(sheet)):
+            is_one = isinstance(answer, list) and len(answer) == 1
+            record["prediction"] = answer[0] if is_one else answer
+    notes, warnings = find_surprises(model.columns_, sheet)
+    show_notes(new.screen, notes)
+    for record, reasons in zip(records, warnings):
+        if reasons:
+            record["warnings"] = reasons
     return records
 
 
-def target_names(model: Any, count: int) -> list[str]:
+def target_names(model: object, count: int) -> list[str]:
     names = getattr(model, "about", {}).get("targets", [])
     return list(names) if len(names) == count else [str(j + 1) for j in range(count)]
 
 
-def as_csv(model: Any, records: list[Record]) -> str:
-    """The kept columns, then the prediction for each target, then the probabilities."""
+def as_csv(model: object, records: list[Record], table: Table | None) -> str:
+    """The kept columns, the predictions, the probabilities and warnings, in the input's style."""
     kept = list(dict.fromkeys(name for record in records for name in record["kept"]))
     first = records[0]
     several = isinstance(first["prediction"], list)
@@ -85,17 +112,20 @@ def as_csv(model: Any, records: list[Record]) -> str:
     if several:
         ours = [f"prediction_{name}" for name in target_names(model, len(first["prediction"]))]
     texts = ["text"] if "text" in first else []
-    classes = list(
-        dict.fromkeys(c for record in records for c in record.get("probabilities") or ())
-    )
-    ours += texts + [f"probability_{name}" for name in classes]
+    classes = list(dict.fromkeys(c for r in records for c in r.get("probabilities") or ()))
+    warnings = ["warnings"] if any("warnings" in record for record in records) else []
+    ours += texts + [f"probability_{name}" for name in classes] + warnings
     rows = (
         [
             *map(record["kept"].get, kept),
             *(record["prediction"] if several else [record["prediction"]]),
             *map(record.get, texts),
             *(round(p[c], 6) if (p := record.get("probabilities")) else None for c in classes),
+            *("; ".join(record.get(key, [])) for key in warnings),
         ]
         for record in records
     )
-    return csv_text([f"input_{name}" if name in ours else name for name in kept] + ours, rows)
+    header = [f"input_{name}" if name in ours else name for name in kept] + ours
+    if table and (table.separator == ";" or table.decimal == ","):
+        return csv_text(header, rows, ";", table.decimal or ",")
+    return csv_text(header, rows)

@@ -9,6 +9,7 @@ from argparse import Namespace
 from ..views.pictures import show_curve
 from ..views.scores import headline
 from ..views.terminal import Screen
+from .arguments import COLUMN_OPTIONS, TABLE_OPTIONS
 from .progress import Progress
 
 TYPE_CHECKING = False
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from .table_job import TableJob
 
 DIGIT_OPTIONS = ("per_class", "handwriting")
-TABLE_OPTIONS = ("target", "ignore", "categorical", "numeric", "task", "loss", "threshold")
 
 
 def run(args: Namespace, screen: Screen) -> dict[str, Any]:
@@ -56,12 +56,15 @@ def run(args: Namespace, screen: Screen) -> dict[str, Any]:
 def make_job(args: Namespace, screen: Screen) -> ImageJob | TableJob:
     """Each kind of job is imported only when it is needed, which keeps start-up short."""
     if args.data is not None:
-        os.stat(args.data)
+        if args.data != "-":
+            os.stat(args.data)
         refuse_options(args, DIGIT_OPTIONS, "rendered digits: leave it out, or give no DATA")
     if args.data is None or os.path.isdir(args.data):
         from .image_job import ImageJob
 
-        refuse_options(args, TABLE_OPTIONS, "tables: leave it out, or give a CSV file")
+        refuse_options(
+            args, COLUMN_OPTIONS + TABLE_OPTIONS, "tables: leave it out, or give a CSV file"
+        )
         return ImageJob(args, screen)
     from .table_job import TableJob
 
@@ -90,7 +93,7 @@ def write_report(
     args: Namespace,
     job: ImageJob | TableJob,
     history: dict[str, list[float]],
-    scores: dict[str, Any],
+    scores: Any,
 ) -> None:
     from ..files.writing import write_text
     from ..views.report import report_page

@@ -1,242 +1,201 @@
-"""From a table's cells to a network's inputs.
-
-Looking at the training rows gives a *plan* for each column, as a plain dict. Encoding follows
-the plans, and treats the training rows and tomorrow's rows alike:
-
-    number      centred and scaled, with far outliers drawn in; a missing cell gets the median
-    category    one input for each known value (one-hot); an unknown value lights none
-    ignored     no input, and the column need not be there
-"""
+"""Looking at the training rows, to make a *plan* for each column: a plain dict, saved with it."""
 
 from __future__ import annotations
 
-from math import exp, isfinite, log
+from math import log, sqrt
 
-from ..support.checks import as_list, is_sequence, shown
-from .preprocessing import mean_and_deviation, table_rows
+from ..support.checks import shown
+from .cells import by_frequency, category_text, for_each, is_whole, one_spelling, tally, words_in
+from .dates import calendar_words
+from .kinds import numbers_by_cell
+from .sheet import counted, listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..matrix import Matrix
+    from ..support.types import Matrix, Row, Vector
+    from .encoding import Plan
+    from .kinds import Numbers, Role
+    from .sheet import Sheet
 
-    Plan = dict[str, Any]
-
-MAX_CATEGORIES = 200  # a column's commonest values get an input each
-MISSING_WORDS = ("", "?", "na", "n/a", "nan", "null")
-INPUT_KNEE, INPUT_CAP, TARGET_KNEE = 3.0, 6.0, 6.0  # in deviations; see `draw_in`
+MAX_CATEGORIES, MAX_WORDS = 10_000, 4000  # a column's commonest get an input each
+USUAL_QUANTILES = 32
 
 
-def plan_columns(rows: list[Any], categorical: Any, ignore: Any) -> list[Plan]:
-    """A plan for each column. Dict rows have names; list rows have only positions."""
-    named = isinstance(rows[0], dict)
-    keys = list(rows[0]) if named else list(range(len(row_cells(rows[0], 0))))
-    for key in keys:
-        if not isinstance(key, (str, int)):
-            raise TypeError(f"a column is named {shown(key)}: name columns with text")
-    for key in list(categorical) + list(ignore):
-        if key not in keys:
-            raise ValueError(f"there is no column {shown(key)}: choose from {shown(keys)}")
-    for i, row in enumerate(rows):
-        if named and isinstance(row, dict) and len(row) > len(keys):
-            extra = next(iter(set(row) - set(keys)))
-            raise ValueError(f"row 0 has no column {shown(extra)}, but row {i} does: add it")
-    plans: list[Plan] = [
-        {"name": key if named else None, "position": j, "kind": "ignored" if key in ignore else ""}
-        for j, key in enumerate(keys)
-    ]
-    for plan, key, cells in zip(plans, keys, cells_by_column(plans, rows)):
-        if any(hasattr(cell, "toordinal") for cell in cells[:100]) and key not in categorical:
-            plan["kind"] = "ignored"  # dates
-        elif key not in ignore:
-            is_number = key not in categorical and holds_numbers(cells)
-            plan.update(plan_numbers(numbers_in(cells, plan)) if is_number else plan_texts(cells))
+def plan_columns(
+    sheet: Sheet, signals: Matrix, quantiles: int | None, notes: list[str]
+) -> list[Plan]:
+    """A plan for each role. `signals` are the answers as columns of numbers."""
+    plans, idle = [], []
+    for position, role in enumerate(sheet.roles):
+        plan: Plan = {"kind": "ignored"}
+        if role["kind"] in ("number", "date"):
+            plan = plan_numbers(role, sheet, signals, quantiles)
+        elif role["kind"] != "ignored":
+            plan = plan_texts(role, sheet, notes)
+        if plan["kind"] != role["kind"]:
+            idle.append(role["name"])
+        plan["name"], plan["position"] = role["name"] if sheet.named else None, position
+        plans.append(plan)
+    if idle:
+        notes.append(f"Also ignored, being constant or never repeating: {listed(idle)}.")
+    both = [p for p in plans if p["kind"] == "number" and "values" in p]
+    if both:
+        names = [sheet.names[plan["position"]] for plan in both]
+        notes.append(f"Also categories, since near values have unlike answers: {listed(names)}.")
     # In order of name, so that the order of a dict's keys makes no difference to the model.
     return sorted(plans, key=lambda plan: (str(plan["name"]), plan["position"]))
 
 
-def holds_numbers(cells: list[Any]) -> bool:
-    """Is this a column of numbers, perhaps written as text, perhaps with a typo to report?"""
-    texts = [cell for cell in cells if not is_number_cell(cell) and not is_missing(cell)]
-    if not texts:
-        return True
-    spelled = [text for text in texts if isinstance(text, str) and number_in(text) is not None]
-    numbers = len([cell for cell in cells if is_number_cell(cell)])
-    few_codes = len(set(spelled)) <= 12 and all(text.isdigit() for text in spelled)
-    zero_led = any(text[0] == "0" and text != "0" and text.isdigit() for text in spelled)
-    if not numbers and (few_codes or zero_led):
-        return False
-    return numbers + len(spelled) >= 9 * (len(texts) - len(spelled))
-
-
-def plan_numbers(cells: list[float | None]) -> Plan:
-    """Statistics of the bulk of the values: outliers are clipped before they can distort them."""
-    values = sorted([v for v in cells if v is not None])
-    if not values:
+def plan_texts(role: Role, sheet: Sheet, notes: list[str]) -> Plan:
+    """The values worth an input. In all but tiny tables, one seen only once teaches nothing."""
+    cells, most = sheet.columns[role["name"]], MAX_CATEGORIES
+    if role["kind"] == "words":
+        counts = tally([word for cell in set(cells) for word in words_in(cell)])
+        most = MAX_WORDS
+    else:
+        counts = tally(one_spelling(for_each(category_text, cells)))
+    common = [text for text in by_frequency(counts) if counts[text] > 1 or len(cells) < 20][:most]
+    if not common or len(counts) == 1:
         return {"kind": "ignored"}
+    if role["kind"] == "category" and len(common) < len(counts):
+        rare = counted(len(counts) - len(common), "value")
+        notes.append(f"Too rare to learn, in {shown(role['name'])}: {rare}.")
+    return {"kind": role["kind"], "values": sorted(common)}
+
+
+def plan_numbers(role: Role, sheet: Sheet, signals: Matrix, quantiles: int | None) -> Plan:
+    plan: Plan = {"kind": role["kind"], "decimal": role["decimal"], "unit": role["unit"]}
+    if "day_first" in role:
+        plan["day_first"] = role["day_first"]
+    if "brightest" in role:
+        plan.update({"center": 0.0, "scale": role["brightest"], "fill": 0.0, "flag": False})
+        plan.update({"squash": False, "range": [0.0, role["brightest"]], "typical": 0.0})
+        return plan
+    lookup = numbers_by_cell(role, sheet, role["name"])
+    numbers = [lookup[cell] for cell in sheet.columns[role["name"]]]
+    values = sorted([v for v in numbers if v is not None])
+    if len(set(numbers)) == 1:
+        return {"kind": "ignored"}
+    plan.update(plan_scale(values))
+    plan["flag"] = len(values) < len(numbers)  # an extra input says that the cell was missing
+    distinct = sorted(set(values))
+    repeats = 4 <= len(distinct) <= min(len(values) / 3, MAX_CATEGORIES)
+    if role["kind"] == "date":
+        plan["values"], plan["typical"] = telling_words(numbers, signals), 0.0
+    elif repeats and all(map(is_whole, distinct)) and any(is_rough(numbers, s) for s in signals):
+        plan["values"] = sorted([category_text(v) for v, n in tally(values).items() if n > 1])
+    elif quantiles != 0 and len(distinct) > (quantiles or USUAL_QUANTILES):
+        count = quantiles or USUAL_QUANTILES
+        knots = sorted({values[k * (len(values) - 1) // count] for k in range(count + 1)})
+        if quantiles or (len(values) >= 1000 and is_wiggly(numbers, values, signals)):
+            plan["knots"] = knots
+    return plan
+
+
+def is_wiggly(numbers: Numbers, values: Vector, signals: Matrix) -> bool:
+    """Do the answers go up and down along the sorted values, as prices do along a coast?"""
+    bins = {value: k * USUAL_QUANTILES // len(values) for k, value in enumerate(values)}
+    binned: Numbers = [None if v is None else bins[v] for v in numbers]
+    return any(is_rough(binned, signal) for signal in signals[:2])
+
+
+def plan_scale(values: Vector) -> Plan:
+    """Statistics of the bulk of the sorted values: outliers are clipped before they distort it."""
     median = values[len(values) // 2]
     gaps = sorted([abs(v - median) for v in values if v != median])
-    if not gaps and len(values) == len(cells):
-        return {"kind": "ignored"}
     spread = gaps[9 * (len(gaps) - 1) // 10] if gaps else 1.0
     low, high = median - 4 * spread, median + 4 * spread
     mean, deviation = mean_and_deviation([low if v < low else min(v, high) for v in values])
+    scale, reach = max(deviation, spread / 3), tame_reach(gaps, len(values))
+    tame = [v for v in values if abs(v - median) <= reach]
     return {
-        "kind": "number",
         "center": median if 2 * len(gaps) < len(values) else mean,  # zeros stay zeros: cheaper
-        "scale": max(deviation, spread / 3),
+        "scale": scale,
         "fill": median,
-        "flag": len(values) < len(cells),  # an extra input says that the cell was missing
+        "squash": bool(gaps) and gaps[-1] > 5 * scale,
+        "range": [tame[0], tame[-1]],
+        "typical": typical_size(values),
     }
 
 
-def plan_texts(cells: list[Any]) -> Plan:
-    """The values worth an input. In all but tiny tables, one seen only once teaches nothing."""
-    counts: dict[str, int] = {}
-    for text in map(category_text, cells):
-        counts[text] = counts.get(text, 0) + 1
-    common = [text for text, count in counts.items() if count > 1 or len(cells) < 20]
-    if not common or len(counts) == 1:
-        return {"kind": "ignored"}
-    common.sort(key=lambda text: (-counts[text], text))
-    return {"kind": "category", "values": sorted(common[:MAX_CATEGORIES])}
+def typical_size(values: Vector) -> float:
+    sizes = sorted([abs(v) for v in values if v]) or [0.0]
+    return sizes[len(sizes) // 2]
 
 
-def input_count(plan: Plan) -> int:
-    if plan["kind"] == "number":
-        return 2 if plan["flag"] else 1
-    return len(plan["values"]) if plan["kind"] == "category" else 0
+def tame_reach(gaps: Vector, count: int) -> float:
+    """Of sorted distances from the median, the largest that is not wild.
 
-
-def encode_rows(plans: list[Plan], table: Any) -> Matrix:
-    """The network's inputs for each row."""
-    rows = table_rows(table, "rows")
-    encoded: Matrix = [[] for _ in rows]
-    for plan, cells in zip(plans, cells_by_column(plans, rows)):
-        if plan["kind"] == "number":
-            for inputs, value in zip(encoded, numbers_in(cells, plan)):
-                z = ((plan["fill"] if value is None else value) - plan["center"]) / plan["scale"]
-                if not -INPUT_KNEE < z < INPUT_KNEE:
-                    z = max(-INPUT_CAP, min(draw_in(z, INPUT_KNEE), INPUT_CAP))
-                inputs.append(z)
-                if plan["flag"]:
-                    inputs.append(1.0 if value is None else 0.0)
-        elif plan["kind"] == "category":
-            known = list(enumerate(plan["values"]))
-            places = {text: k for k, text in known}
-            loosely = {loose_spelling(text): k for k, text in known}
-            for inputs, text in zip(encoded, map(category_text, cells)):
-                block = [0.0] * len(known)
-                place = places[text] if text in places else loosely.get(loose_spelling(text))
-                if place is not None:
-                    block[place] = 1.0
-                inputs.extend(block)
-    return encoded
-
-
-def draw_in(z: float, knee: float) -> float:
-    """Leave z alone up to the knee; past it, grow only as a logarithm.
-
-    >>> draw_in(2.5, 3.0), round(draw_in(1000.0, 3.0), 1)
-    (2.5, 9.9)
+    A long tail climbs steadily, however far. A typo stands alone, beyond a jump that is far
+    larger than the tail's own steps.
     """
-    if abs(z) <= knee:
-        return z
-    return (knee + log(1.0 + abs(z) - knee)) * (1.0 if z > 0 else -1.0)
+    top = max(2, len(gaps) // 40)
+    if len(gaps) <= 4 * top:
+        return gaps[-1] if gaps else 0.0
+    steepness = log(gaps[-1 - top] / gaps[-1 - 4 * top]) / log(4)
+    for k in range(top, 0, -1):
+        jump = log(gaps[-k]) - log(gaps[-k - 1])
+        if jump > max(1.0, 5 * steepness) and (k <= 1 + count // 500 or jump > 6):
+            return gaps[-k - 1]
+    return gaps[-1]
 
 
-def let_out(z: float, knee: float) -> float:
-    """The reverse of `draw_in`."""
-    if abs(z) <= knee:
-        return z
-    return (knee + exp(abs(z) - knee) - 1.0) * (1.0 if z > 0 else -1.0)
+def mean_and_deviation(values: Row) -> tuple[float, float]:
+    """The mean and the standard deviation, which for a constant is exactly 0, not rounding dust."""
+    low, high = min(values), max(values)
+    if low == high:
+        return float(low), 0.0
+    span = high / 2 - low / 2  # working in spans keeps the squares of huge numbers finite
+    mean = sum([v / len(values) for v in values])
+    shares = [(v / 2 - mean / 2) / span for v in values]
+    return mean, span * (2 * sqrt(sum([s * s for s in shares]) / len(values)))
 
 
-def cells_by_column(plans: list[Plan], rows: list[Any]) -> list[list[Any]]:
-    """For each plan, its column's cells; none for an ignored one."""
-    rows = [row if isinstance(row, dict) else row_cells(row, i) for i, row in enumerate(rows)]
-    keys = [plan["position"] if plan["name"] is None else plan["name"] for plan in plans]
-    needed = {key for key, plan in zip(keys, plans) if plan["kind"] != "ignored"}
-    for i, row in enumerate(rows):
-        if not isinstance(row, dict):
-            if len(row) != len(plans):
-                raise ValueError(f"row {i} has {len(row)} cells, but there must be {len(plans)}")
-        elif plans[0]["name"] is None and needed - set(row):
-            raise TypeError(f"row {i} has column names, but the training rows had none: use lists")
-        elif needed - set(row):
-            absent = ", ".join(sorted(map(shown, needed - set(row))))
-            raise ValueError(f"row {i} has no column {absent}: add it, with None if it is unknown")
-    return [
-        [row[key if isinstance(row, dict) else plan["position"]] for row in rows]
-        if plan["kind"] != "ignored"
-        else []
-        for key, plan in zip(keys, plans)
-    ]
+def group_means(keys: list[Any], signal: Vector) -> dict[Any, float]:
+    counts, means = tally(keys), dict.fromkeys(keys, 0.0)
+    for key, value in zip(keys, signal):
+        means[key] += value / counts[key]
+    return means
 
 
-def row_cells(row: Any, i: int) -> list[Any]:
-    if not is_sequence(row):
-        raise TypeError(
-            f"row {i} is {shown(row)}, but a row is a list or a dict: "
-            "for one row use [row], and for one column [[v] for v in values]"
-        )
-    return as_list(row, "a row")
+def is_rough(numbers: Numbers, signal: Vector) -> bool:
+    """Do a value's answers differ from those of both its neighbours by more than chance allows?
+
+    So they do for a postcode, or a rush hour. For an age, they lie in between.
+    """
+    counts, means = tally(numbers), group_means(numbers, signal)
+    noise = sum([(s - means[v]) ** 2 for v, s in zip(numbers, signal)])
+    noise = max(noise / (len(numbers) - len(counts) or 1), 1e-4)
+    keys = sorted([v for v in counts if v is not None])
+    bumps = []
+    for a, b, c in zip(keys, keys[1:], keys[2:]):
+        low, high = sorted([means[a], means[c]])
+        bump = max(means[b] - high, low - means[b], 0.0)
+        bumps.append(bump * bump / (noise * (1 / counts[b] + 2 / (counts[a] + counts[c]))))
+    return sum(bumps) > 0.6 * len(bumps) + 4 * sqrt(len(bumps))
 
 
-def numbers_in(cells: list[Any], plan: Plan) -> list[float | None]:
-    """The cells as floats, with None where one is missing."""
-    numbers: list[float | None] = []
-    for i, cell in enumerate(cells):
-        if type(cell) is float and isfinite(cell):
-            numbers.append(cell)
-        elif is_missing(cell):
-            numbers.append(None)
-        else:
-            number = number_in(cell)
-            if number is None:
-                column = shown(plan["position"] if plan["name"] is None else plan["name"])
-                raise ValueError(
-                    f"row {i}, column {column}: {shown(cell)} is not a finite number. "
-                    "Correct it, use None if it is missing, or train with the column as categorical"
-                )
-            numbers.append(number)
-    return numbers
-
-
-def number_in(cell: Any) -> float | None:
-    try:
-        number = cell.total_seconds() if hasattr(cell, "total_seconds") else float(cell)
-    except (TypeError, ValueError, OverflowError):
-        return None
-    return number if isfinite(number) else None
-
-
-def is_number_cell(cell: Any) -> bool:
-    if isinstance(cell, (str, bool, int, float)):
-        return not isinstance(cell, str)
-    return hasattr(cell, "__float__") or hasattr(cell, "total_seconds")
-
-
-def is_missing(cell: Any) -> bool:
-    if isinstance(cell, str):
-        return cell.strip().lower() in MISSING_WORDS
-    return cell is None or type(cell).__name__ == "NAType" or bool(cell != cell)  # pandas' NA; NaN
-
-
-def category_text(cell: Any) -> str:
-    """One spelling for each value, so that 3, 3.0 and "3" are one category. Missing is ""."""
-    if isinstance(cell, str):
-        return cell.strip()
-    if is_sequence(cell) or isinstance(cell, (dict, set)):
-        raise TypeError(f"a cell holds {shown(cell)}: give each of its values a column")
-    if is_missing(cell):
-        return ""
-    number = None if isinstance(cell, (bool, int)) else number_in(cell)
-    return str(int(number)) if number is not None and number % 1 == 0 else str(cell)
-
-
-def loose_spelling(text: str) -> Any:
-    """A second chance for an unknown value: "Male" matches "male", 7 "007", and 1 "True"."""
-    number = number_in({"true": 1, "false": 0}.get(text.lower(), text))
-    return text.lower() if number is None or abs(number) > 1e15 else number
+def telling_words(days: Numbers, signals: Matrix) -> list[str]:
+    """Every weekday, month and hour; and those days of the year whose answers stand out."""
+    rows = [i for i, day in enumerate(days) if day is not None]
+    whole = [int((days[i] or 0) // 1) for i in rows]
+    calendars = [calendar_words(day) for day in set(days) if day is not None]
+    usual = [{words[k] for words in calendars} for k in range(3)]
+    chosen = {word for words in usual if len(words) > 1 for word in words}
+    for signal in signals:
+        rest = [signal[i] for i in rows]
+        for keys in ([day % 7 for day in whole], [day // 60 for day in whole]):
+            means = group_means(keys, rest)
+            rest = [value - means[key] for key, value in zip(keys, rest)]
+        by_day = group_means(whole, rest)
+        deviation = mean_and_deviation(list(by_day.values()))[1]
+        samples: dict[str, Vector] = {}
+        for day, value in by_day.items():
+            for word in calendar_words(day)[3:]:
+                samples.setdefault(word, []).append(value)
+        for word, values in samples.items():
+            if len(values) > 1 and abs(sum(values)) > 3.5 * deviation * sqrt(len(values)):
+                chosen.add(word)
+    return sorted(chosen)

@@ -8,36 +8,49 @@ whatever `fit` learns has a name that ends in an underscore.
 from __future__ import annotations
 
 from ..metrics import accuracy, r2
-from ..network import MLP
-from ..optimizers import Adam
+from ..network import MLP, Sequential
 from ..support.checks import (
     as_list,
     check_count,
     check_name,
     check_number,
+    check_numbers,
     check_same_length,
     pick,
-    shown,
 )
-from ..training import fit
-from .columns import encode_rows, input_count, plan_columns
-from .preprocessing import split_positions, table_rows
-from .targets import (
-    check_labels,
-    decode_labels,
-    decode_values,
-    encode_labels,
-    plan_classes,
-    plan_values,
-)
+from .cells import spelled_as, tally
+from .columns import mean_and_deviation, plan_columns
+from .encoding import encode_columns, input_count, input_rows
+from .kinds import column_numbers
+from .peers import as_array, is_array, sklearn_tags, untrained_error
+from .roles import decide_roles, role_notes
+from .schedule import Trainer, network_inputs
+from .sheet import Sheet, as_sheet, counted, listed
+from .splits import find_groups
+from .surprises import filled_notes, find_surprises
+from .targets import answer_columns, decode_labels, encode_labels, plan_classes, read_labels
+from .values import decode_values, encode_values, match_total, plan_values, wild_rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any
+    from typing import Any, TypedDict
 
-    from ..matrix import Matrix
-    from ..support.monitor import Callback, History
+    from ..support.types import Callback, Matrix, Vector
+    from .encoding import Encoded, Plan
+    from .sheet import Name
+    from .values import Targets
+
+    Columns = list[list[Any]]  # of answers: one for each target
+
+    class About(TypedDict, total=False):
+        """What `train_table` remembers of the table."""
+
+        columns: list[Name]
+        targets: list[Name]
+        ids: list[Name]
+        test_accuracy: float
+
 
 SHARED_PARAMETERS = [
     "hidden_sizes",
@@ -47,110 +60,161 @@ SHARED_PARAMETERS = [
     "dropout",
     "weight_decay",
     "early_stopping",
+    "quantiles",
     "categorical",
+    "numeric",
     "ignore",
+    "group",
     "seed",
 ]
 
 
+class Lesson:
+    """The rows that can be learned from, with their answers and weights."""
+
+    def __init__(self, table: Any, answers: Columns, sample_weight: Any) -> None:
+        self.sheet, self.answers = as_sheet(table), answers
+        self.notes: list[str] = []
+        self.weights: Vector | None = None
+        check_same_length(self.sheet.lines, answers[0], "the table", "the list of answers")
+        if sample_weight is not None:
+            self.weights = weights = check_numbers(sample_weight, "sample_weight")
+            check_same_length(answers[0], weights, "the table", "sample_weight")
+            if min(weights) < 0 or not any(weights):
+                raise ValueError("sample_weight needs a weight above zero, and none below it")
+            self.leave_out([i for i, weight in enumerate(weights) if not weight], "no weight")
+        self.leave_out([i for i, row in enumerate(zip(*self.answers)) if None in row], "no target")
+
+    def leave_out(self, rows: list[int], reason: str) -> None:
+        if not rows:
+            return
+        kept = sorted(set(range(len(self.sheet.lines))) - set(rows))
+        if not kept:
+            raise ValueError("no row has a value for the target: every one is empty or NaN")
+        where = ("first " if rows[1:] else "") + self.sheet.place(rows[0])
+        self.notes.append(f"Left out {counted(len(rows), 'row')} with {reason} ({where}).")
+        self.sheet = self.sheet.part(self.sheet.names, kept)
+        self.answers = [pick(column, kept) for column in self.answers]
+        self.weights = self.weights and pick(self.weights, kept)
+
+
 class Estimator:
-    """What Classifier and Regressor share. docs/library.md explains each parameter."""
+    """What Classifier and Regressor share. docs/tables.md explains each parameter."""
 
     kind = ""
     parameter_names = SHARED_PARAMETERS
+    serves_sklearn = False  # true of the copies that it makes, whose scorers need arrays
 
     def __init__(
         self,
         hidden_sizes: Sequence[int],
         dropout: float,
+        learning_rate: float,
         epochs: int | None = None,
         batch_size: int | None = None,
-        learning_rate: float = 0.01,
         weight_decay: float = 0.05,
         early_stopping: bool = True,
-        categorical: Sequence[Any] = (),
-        ignore: Sequence[Any] = (),
+        quantiles: int | None = None,
+        categorical: Sequence[Name] = (),
+        numeric: Sequence[Name] = (),
+        ignore: Sequence[Name] = (),
+        group: Name | None = None,
         seed: int = 0,
     ) -> None:
         self.hidden_sizes, self.epochs, self.batch_size = hidden_sizes, epochs, batch_size
         self.learning_rate, self.dropout, self.weight_decay = learning_rate, dropout, weight_decay
-        self.early_stopping, self.seed = early_stopping, seed
-        self.categorical, self.ignore = categorical, ignore
-        self.about: dict[str, Any] = {}  # saved with the model; the command line keeps notes here
+        self.early_stopping, self.quantiles, self.seed = early_stopping, quantiles, seed
+        self.categorical, self.numeric, self.ignore, self.group = (
+            categorical,
+            numeric,
+            ignore,
+            group,
+        )
+        self.about: About = {}
 
-    def train(self, table: Any, y: list[Any], outputs: int, output: str, **options: Any) -> None:
-        """Learn the columns and the network, from answers that are already encoded."""
-        rows = table_rows(table, "rows")
-        check_same_length(rows, y, "the table", "the list of answers")
-        dtypes = table.dtypes.items() if hasattr(table, "notna") and table.ndim == 2 else []
-        declared = [name for name, dtype in dtypes if str(dtype) == "category"]  # in a DataFrame
-        categorical = declared + as_list(self.categorical, "categorical")
-        plans = plan_columns(rows, categorical, as_list(self.ignore, "ignore"))
-        inputs = sum(map(input_count, plans))
-        if not inputs:
-            raise ValueError("every column is constant, unique or ignored: give one to learn from")
+    def plan(self, examples: Lesson, signals: Matrix) -> list[Plan]:
+        """Decide how each column becomes inputs. `signals` are the answers as numbers."""
+        sheet = examples.sheet = examples.sheet.part(examples.sheet.names)
+        if not sheet.roles:
+            answers = list(zip(*examples.answers))
+            sheet.roles = decide_roles(sheet, answers, self.kind == "classifier", self.get_params())
+        examples.notes += role_notes(sheet.roles, sheet)
+        quantiles = self.quantiles and check_count(self.quantiles, "quantiles", 2)
+        plans = plan_columns(sheet, signals, quantiles, examples.notes)
+        if not any(map(input_count, plans)):
+            raise ValueError(
+                f"there is no column to learn from, in {counted(len(sheet.lines), 'sample')}. "
+                + " ".join(examples.notes)
+            )
+        examples.notes += filled_notes(plans, sheet)
+        return plans
+
+    def new_net(self, plans: list[Plan], outputs: int, output: str) -> MLP:
         hidden = [self.hidden_sizes] if isinstance(self.hidden_sizes, int) else self.hidden_sizes
-        net = MLP([inputs] + as_list(hidden, "hidden_sizes") + [outputs], "relu", output, self.seed)
+        sizes = [sum(map(input_count, plans))] + as_list(hidden, "hidden_sizes") + [outputs]
+        net = MLP(sizes, "relu", output, self.seed)
         # A small table cannot train away the random bumps of a full-size start, so start flatter.
         net.weights = [[[0.4 * w for w in row] for row in matrix] for matrix in net.weights]
-        self.history_ = self.train_network(net, encode_rows(plans, rows), y, **options)
-        net.optimizer = None  # each `fit` starts afresh, so its memory is of no more use
+        return net
+
+    def adopt(self, net: Sequential, plans: list[Plan], notes: list[str], arrays: bool) -> None:
         self.net_, self.columns_, self.n_features_in_ = net, plans, len(plans)
+        self.steps_, self.fit_notes_, self.notes_ = 0, notes, list(notes)
+        names = [plan["name"] for plan in sorted(plans, key=lambda plan: plan["position"])]
+        if all(isinstance(name, str) for name in names):
+            self.feature_names_in_ = as_array(names, arrays, True)
+        elif hasattr(self, "feature_names_in_"):
+            self.__dict__.pop("feature_names_in_")
 
-    def train_network(
-        self, net: MLP, x: Matrix, y: list[Any], callback: Callback | None, **options: Any
-    ) -> History:
-        """Train until a held-out tenth stops improving; then finish from there, on all the rows."""
-        batch_size, epochs = self.schedule(len(x))
-        options.update({"batch_size": batch_size, "dropout": self.dropout, "seed": self.seed})
-        stopped = False
+    def train(
+        self,
+        examples: Lesson,
+        columns: list[Encoded],
+        y: list[Any],
+        passes: int | None,
+        callback: Callback | None,
+        **options: Any,
+    ) -> None:
+        """A whole run; or just so many `passes`, from where the network is."""
+        weights = examples.weights
+        if weights:
+            mean = sum(weights) / len(weights)
+            weights = [weight / mean for weight in weights]
+        x, settings = input_rows(columns, self.net_.sizes[0]), self.get_params()
+        if not self.epochs and any("brightest" in role for role in examples.sheet.roles):
+            settings["batch_size"] = self.batch_size or (128 if len(x) >= 10_000 else 32)
+            settings["epochs"] = max(2, min(30, 300 * settings["batch_size"] // len(x)))
+        trainer = Trainer(self.net_, (x, y, weights), settings, options, callback)
+        if passes is None:
+            self.history_ = trainer.train(find_groups(examples.sheet))
+        else:
+            self.history_ = trainer.go_on(check_count(passes, "epochs"), self.steps_)
+        self.steps_ += trainer.steps
+        self.kept_epoch_ = trainer.kept_epoch
 
-        def watch(progress: dict[str, Any]) -> bool:
-            nonlocal stopped
-            stopped = callback is not None and callback(progress) is True
-            return stopped
-
-        def run(x: Matrix, y: list[Any], epochs: int, rate: float, **more: Any) -> History:
-            more.update(options)
-            adam = Adam(rate, final_rate=0.0, weight_decay=self.weight_decay)
-            return fit(net, x, y, optimizer=adam, epochs=epochs, callback=watch, **more)
-
-        groups = list(map(str, y)) if net.output == "softmax" else [0] * len(y)
-        kept, held = split_positions(groups, min(0.1, 2000 / len(x)), self.seed)
-        if not self.early_stopping or len(held) < 10:  # so few rows would stop it at random
-            return run(x, y, epochs, self.learning_rate)
-        validation, patience = (pick(x, held), pick(y, held)), max(5, epochs // 3)
-        history = run(
-            pick(x, kept),
-            pick(y, kept),
-            epochs,
-            self.learning_rate,
-            validation_data=validation,
-            patience=patience,
-        )
-        if not stopped:
-            best = 1 + history["val_loss"].index(min(history["val_loss"]))
-            run(x, y, min(epochs - best, max(2, best)), self.learning_rate * (1 - best / epochs))
-        return history
-
-    def schedule(self, rows: int) -> tuple[int, int]:
-        """The batch size and the epochs: a few hundred steps at the least, however few the rows."""
-        batch_size = 32 if rows < 4000 else 64 if rows < 40_000 else 128
-        epochs = None if self.epochs is None else check_count(self.epochs, "epochs")
-        if self.batch_size is not None:
-            batch_size = check_count(self.batch_size, "batch_size")
-        elif epochs:
-            batch_size = max(8, min(batch_size, rows * epochs // 500))
-        batches = (rows + batch_size - 1) // batch_size
-        return batch_size, epochs or max(500 // batches, min(30, 350_000 // rows), 3)
-
-    def trained_net(self) -> MLP:
+    def trained_net(self) -> Sequential:
         if not hasattr(self, "net_"):
-            raise ValueError("this model has not been trained: call fit first")
+            raise untrained_error()
         return self.net_
 
-    def outputs(self, rows: Any) -> Matrix:
-        return self.trained_net().predict(encode_rows(self.columns_, rows))
+    def encode(self, rows: Any) -> list[Encoded]:
+        """New rows' columns. What is odd about them follows the notes of `fit`, in `notes_`."""
+        self.trained_net()
+        sheet = as_sheet(rows)
+        columns = encode_columns(self.columns_, sheet)
+        while len(self.notes_) > len(self.fit_notes_):
+            self.notes_.pop()
+        self.notes_.extend(find_surprises(self.columns_, sheet)[0])
+        return columns
+
+    def row_warnings(self, rows: Any) -> list[list[str]]:
+        """For each row, the reasons to doubt its prediction: usually none."""
+        self.trained_net()
+        return find_surprises(self.columns_, as_sheet(rows))[1]
+
+    def outputs(self, columns: list[Encoded]) -> Matrix:
+        x = input_rows(columns, self.net_.sizes[0])
+        return self.net_.predict(network_inputs(x, self.net_))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.parameter_names}
@@ -167,16 +231,12 @@ class Estimator:
         return f"{type(self).__name__}({', '.join(changed)})"
 
     def __sklearn_tags__(self) -> Any:
-        from .sklearn_hooks import tags_for
+        return sklearn_tags(self.kind)
 
-        return tags_for(self)
-
-
-def check_answers(values: Any, name: str) -> list[Any]:
-    answers = as_list(values, name)
-    if not answers:
-        raise ValueError(f"{name} is empty: give at least two rows and their answers")
-    return answers
+    def __sklearn_clone__(self) -> Estimator:
+        twin = type(self)(**self.get_params())
+        twin.serves_sklearn = True
+        return twin
 
 
 class Classifier(Estimator):
@@ -195,57 +255,114 @@ class Classifier(Estimator):
         hidden_sizes: Sequence[int] = (64,),
         *,
         dropout: float = 0.1,
+        learning_rate: float = 0.02,
         class_weight: dict[Any, float] | str | None = None,
         threshold: float = 0.5,
         **shared: Any,
     ) -> None:
-        Estimator.__init__(self, hidden_sizes, dropout, **shared)
+        Estimator.__init__(self, hidden_sizes, dropout, learning_rate, **shared)
         self.class_weight, self.threshold = class_weight, threshold
 
-    def fit(self, rows: Any, labels: Any, *, callback: Callback | None = None) -> Classifier:
-        labels = check_labels(check_answers(labels, "labels"))
+    def fit(
+        self, rows: Any, y: Any, sample_weight: Any = None, *, callback: Callback | None = None
+    ) -> Classifier:
+        return self.learn(rows, y, None, sample_weight, None, callback)
+
+    def partial_fit(
+        self,
+        rows: Any,
+        y: Any,
+        classes: Any = None,
+        sample_weight: Any = None,
+        *,
+        epochs: int = 1,
+        callback: Callback | None = None,
+    ) -> Classifier:
+        """Go on training. The first call decides the columns, and the classes unless given."""
+        return self.learn(rows, y, classes, sample_weight, epochs, callback)
+
+    def learn(
+        self,
+        rows: Any,
+        labels: Any,
+        classes: Any,
+        sample_weight: Any,
+        passes: int | None,
+        callback: Callback | None,
+    ) -> Classifier:
         check_threshold(self.threshold)
-        classes = plan_classes(labels)
-        y = encode_labels(classes, labels)
-        independent = isinstance(classes[0], list) and any(sum(row) != 1 for row in y)
-        output = "sigmoid" if independent else "softmax"
-        weights = self.weights_by_place(classes, y)
-        self.train(rows, y, len(classes), output, class_weight=weights, callback=callback)
-        self.classes_ = classes
+        is_new = passes is None or not hasattr(self, "net_")
+        answers = answer_columns(labels, "labels")[0]
+        if not is_new:
+            examples = Lesson(rows, self.as_known(answers), sample_weight)
+        else:
+            examples = Lesson(rows, list(map(read_labels, answers)), sample_weight)
+            given = examples.answers
+            if classes is not None and len(given) == 1:
+                given = [2 * answer_columns(classes, "classes")[0][0]]
+                examples.answers = [spelled_as(given[0], examples.answers[0])]
+            arrays = self.serves_sklearn or is_array(rows) or is_array(labels)
+            self.begin(examples, plan_classes(given), arrays)
+        y = encode_labels(self.labels_, examples.answers)
+        columns = encode_columns(self.columns_, examples.sheet)
+        self.train(examples, columns, y, passes, callback, class_weight=self.weights_by_place(y))
         return self
 
-    def weights_by_place(self, classes: list[Any], y: list[Any]) -> dict[int, float] | None:
-        if self.class_weight is None:
+    def begin(self, examples: Lesson, classes: list[Any], arrays: bool) -> None:
+        y = encode_labels(classes, examples.answers)
+        several = isinstance(classes[0], list)
+        pairs = [(j, p[1]) for j, p in enumerate(classes)] if several else [(0, c) for c in classes]
+        signals = [[float(v == yes) for v in examples.answers[j]] for j, yes in pairs[:5]]
+        plans = self.plan(examples, signals[:1] if len(pairs) == 2 and not several else signals)
+        output = "sigmoid" if several and any(sum(row) != 1 for row in y) else "softmax"
+        self.adopt(self.new_net(plans, len(classes), output), plans, examples.notes, arrays)
+        self.labels_, self.classes_ = classes, as_array(classes, arrays)
+
+    def possible_labels(self) -> Columns:
+        """For each target, the labels that the model can give."""
+        return self.labels_ if isinstance(self.labels_[0], list) else [self.labels_]
+
+    def as_known(self, answers: Columns) -> Columns:
+        """The answers in the model's own spelling, with None where there is none."""
+        known = self.possible_labels()
+        if len(answers) != len(known):
+            raise ValueError(f"each row needs {counted(len(known), 'label')}, not {len(answers)}")
+        spelled = [spelled_as(labels, column) for labels, column in zip(known, answers)]
+        return [[None if v == "" else v for v in column] for column in spelled]
+
+    def weights_by_place(self, y: list[Any]) -> dict[int, float] | None:
+        classes, weights = self.labels_, self.class_weight
+        if weights is None:
             return None
         if isinstance(classes[0], list):
-            raise ValueError("class_weight needs one label a row: lower the threshold instead")
-        if not isinstance(self.class_weight, dict):
-            check_name(self.class_weight, "class_weight", ["balanced"])
-            return {k: len(y) / (len(classes) * y.count(k)) for k in range(len(classes))}
-        for label in self.class_weight:
-            if label not in classes:
-                raise ValueError(f"class_weight has {shown(label)}: choose from {shown(classes)}")
-        return {classes.index(label): weight for label, weight in self.class_weight.items()}
+            raise ValueError("class_weight= needs one label a row: lower threshold= instead")
+        if not isinstance(weights, dict):
+            check_name(weights, "class_weight", ["balanced"])
+            return {k: len(y) / (len(classes) * count) for k, count in tally(y).items()}
+        labels = spelled_as(classes, list(weights))
+        if strange := [label for label in labels if label not in classes]:
+            raise ValueError(f"class_weight= has {listed(strange)}: choose from {listed(classes)}")
+        return {classes.index(label): weight for label, weight in zip(labels, weights.values())}
 
-    def predict_proba(self, rows: Any) -> Matrix:
+    def predict_proba(self, rows: Any) -> Any:
         """For each row, a probability for each entry of `classes_`."""
-        outputs = self.outputs(rows)
-        return type(self.classes_)(outputs)  # a list; see sklearn_hooks.py for the other kind
+        return as_array(self.outputs(self.encode(rows)), self.serves_sklearn or is_array(rows))
 
-    def predict(self, rows: Any) -> list[Any]:
-        outputs = self.outputs(rows)
-        return decode_labels(self.classes_, outputs, self.cutoff())
+    def predict(self, rows: Any) -> Any:
+        outputs = self.outputs(self.encode(rows))
+        return as_array(decode_labels(self.labels_, outputs, self.cutoff()), is_array(rows))
 
     def cutoff(self) -> float | None:
         """The threshold, if the model chooses between yes and no; else the likeliest class wins."""
-        is_binary = len(self.classes_) == 2 and not isinstance(self.classes_[0], list)
-        return (
-            check_threshold(self.threshold) if is_binary or self.net_.output == "sigmoid" else None
-        )
+        is_binary = len(self.labels_) == 2 and not isinstance(self.labels_[0], list)
+        is_used = is_binary or self.net_.output == "sigmoid"
+        return check_threshold(self.threshold) if is_used else None
 
-    def score(self, rows: Any, labels: Any) -> float:
+    def score(self, rows: Any, y: Any) -> float:
         """The accuracy."""
-        return accuracy(labels, self.predict(rows))
+        self.trained_net()
+        examples = Lesson(rows, self.as_known(answer_columns(y, "labels")[0]), None)
+        return accuracy(list(zip(*examples.answers)), self.predict(examples.sheet))
 
 
 def check_threshold(value: Any) -> float:
@@ -263,22 +380,83 @@ class Regressor(Estimator):
         hidden_sizes: Sequence[int] = (64, 32),
         *,
         dropout: float = 0.0,
-        loss: str = "huber",
+        learning_rate: float = 0.01,
+        loss: str | None = None,
         **shared: Any,
     ) -> None:
-        Estimator.__init__(self, hidden_sizes, dropout, **shared)
+        Estimator.__init__(self, hidden_sizes, dropout, learning_rate, **shared)
         self.loss = loss
 
-    def fit(self, rows: Any, values: Any, *, callback: Callback | None = None) -> Regressor:
-        plan, y = plan_values(check_answers(values, "values"))
-        self.train(rows, y, len(y[0]), "linear", loss=self.loss, callback=callback)
-        self.targets_ = plan
+    def fit(
+        self, rows: Any, y: Any, sample_weight: Any = None, *, callback: Callback | None = None
+    ) -> Regressor:
+        return self.learn(rows, y, sample_weight, None, callback)
+
+    def partial_fit(
+        self,
+        rows: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        epochs: int = 1,
+        callback: Callback | None = None,
+    ) -> Regressor:
+        """Go on training. The first call decides the columns and the scale of the answers."""
+        return self.learn(rows, y, sample_weight, epochs, callback)
+
+    def learn(
+        self, rows: Any, y: Any, sample_weight: Any, passes: int | None, callback: Callback | None
+    ) -> Regressor:
+        examples, flat = numeric_examples(rows, y, sample_weight)
+        wild = sorted({i for column in examples.answers for i in wild_rows(column)})
+        examples.leave_out(wild, "a target so far from the rest that it may be a typo")
+        answers = examples.answers
+        if passes is None or not hasattr(self, "net_"):
+            columns = self.begin(examples, flat, is_array(rows))
+        else:
+            check_same_length(answers, self.targets_["scales"], "a row of values", "the model")
+            columns = encode_columns(self.columns_, examples.sheet)
+        scales = self.targets_["scales"]
+        scaled = [encode_values(s, values, columns) for s, values in zip(scales, answers)]
+        # Huber's loss shrugs off large errors, which in a skewed target are much of the total.
+        loss = self.loss or ("mse" if any(s["skewed"] for s in scales) else "huber")
+        self.train(examples, columns, list(map(list, zip(*scaled))), passes, callback, loss=loss)
+        for scale, values in zip(scales, answers):
+            scale["never_negative"] = scale["never_negative"] and min(values) >= 0
+        if passes is None and loss != "mae" and any(s["skewed"] for s in scales):
+            predicted = answer_columns(self.values_for(columns), "values")[0]
+            for scale, values, ours in zip(scales, answers, predicted):
+                match_total(scale, values, ours, examples.weights or [1.0] * len(values))
         return self
 
-    def predict(self, rows: Any) -> list[Any]:
-        outputs = self.outputs(rows)
-        return decode_values(self.targets_, outputs)
+    def begin(self, examples: Lesson, flat: bool, arrays: bool) -> list[Encoded]:
+        signals = []
+        for values in examples.answers[:5]:
+            mean, deviation = mean_and_deviation(values)
+            signals.append([(v - mean) / (deviation or 1.0) for v in values])
+        plans = self.plan(examples, signals)
+        columns = encode_columns(plans, examples.sheet)
+        scales = [plan_values(values, columns) for values in examples.answers]
+        self.adopt(self.new_net(plans, len(scales), "linear"), plans, examples.notes, arrays)
+        self.targets_: Targets = {"flat": flat, "scales": scales}
+        return columns
 
-    def score(self, rows: Any, values: Any) -> float:
+    def values_for(self, columns: list[Encoded]) -> list[Any]:
+        return decode_values(self.targets_, self.outputs(columns), columns)
+
+    def predict(self, rows: Any) -> Any:
+        return as_array(self.values_for(self.encode(rows)), is_array(rows))
+
+    def score(self, rows: Any, y: Any) -> float:
         """R²."""
-        return r2(values, self.predict(rows))
+        examples = numeric_examples(rows, y, None)[0]
+        return r2(list(zip(*examples.answers)), self.predict(examples.sheet))
+
+
+def numeric_examples(rows: Any, values: Any, sample_weight: Any) -> tuple[Lesson, bool]:
+    """Also whether the answers came singly."""
+    cells, flat = answer_columns(values, "values")
+    sheets = [Sheet(["y"], [column], list(range(len(column)))) for column in cells]
+    remedy = "or use None to leave the row out"
+    answers = [column_numbers(sheet, "y", False, remedy) for sheet in sheets]
+    return Lesson(rows, answers, sample_weight), flat

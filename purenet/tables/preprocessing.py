@@ -6,81 +6,84 @@ rows alone. Otherwise the test rows would no longer be a fair test.
 
 from __future__ import annotations
 
-from math import sqrt
-
 from ..metrics import distinct_labels
-from ..rng import Rng
+from ..support.answers import plain
 from ..support.checks import as_list, check_number, check_rows, check_same_length, pick, shown
+from .columns import mean_and_deviation
+from .roles import identity_in, is_words, named_like_id
+from .sheet import as_sheet
+from .splits import copy_keys, linked_rows, owner_key, split_groups
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..matrix import Matrix, Row
-
-
-def split_positions(groups: list[Any], share: float, seed: int) -> tuple[list[int], list[int]]:
-    """Shuffled positions to keep and to hold out, with the same share held from every group.
-
-    A group always keeps at least one row, so that every class can be learned.
-    """
-    order = Rng(seed, -3).permutation(len(groups))
-    members: dict[Any, list[int]] = {}
-    for i in order:
-        members.setdefault(groups[i], []).append(i)
-    held: set[int] = set()
-    owed = 0.0  # fractions of a row carry over to the next group
-    for group in sorted(members.values(), key=lambda group: (len(group), group[0])):
-        owed += share * len(group)
-        count = max(0, min(int(owed + 0.5), len(group) - 1))
-        held.update(group[:count])
-        owed -= count
-    return [i for i in order if i not in held], [i for i in order if i in held]
+    from ..support.types import Matrix
 
 
 def train_test_split(
-    x: Any, y: Any, test_size: float = 0.2, seed: int = 0, stratify: Any = False
-) -> tuple[list[Any], list[Any], list[Any], list[Any]]:
-    """Shuffle, and return (x_train, x_test, y_train, y_test).
+    x: Any, y: Any, test_size: float = 0.2, seed: int = 0, stratify: Any = False, group: Any = None
+) -> tuple[Any, Any, Any, Any]:
+    """Shuffle, and return (x_train, x_test, y_train, y_test). Arrays and frames keep their type.
 
-    With `stratify=True` each class of y is split in the same proportion; or give other groups.
+    With `stratify=True` each class of y is split in the same proportion; or give other strata.
+    Copies of a row stay on one side, as do a patient's rows: see docs/tables.md for `group`.
 
     >>> train_test_split(range(10), [0] * 5 + [1] * 5, stratify=True)[3].count(1)
     1
     """
-    x, y = table_rows(x, "x"), as_list(y, "y")
-    check_same_length(x, y)
+    x, y = (
+        x if hasattr(x, "shape") else as_list(x, "x"),
+        y if hasattr(y, "shape") else as_list(y, "y"),
+    )
+    answers = hashable(y, "y")
+    check_same_length(range(x.shape[0]) if hasattr(x, "shape") else x, answers)
     if stratify is None or stratify is False:
-        stratify = [0] * len(y)
-    groups = y if stratify is True else as_list(stratify, "stratify")
-    check_same_length(x, groups, "x", "stratify")
-    groups = [tuple(group) if isinstance(group, list) else group for group in groups]
-    train, test = split_positions(groups, check_number(test_size, "test_size", 0, 1), seed)
+        stratify = [0] * len(answers)
+    strata = answers if stratify is True else hashable(stratify, "stratify")
+    check_same_length(answers, strata, "x", "stratify")
+    groups = linked_rows(len(answers), link_keys(x, answers, group))
+    train, test = split_groups(groups, strata, check_number(test_size, "test_size", 0, 1), seed)
     if not test:
-        raise ValueError(f"{len(x)} rows leave none to test on: raise test_size, or add rows")
-    return pick(x, train), pick(x, test), pick(y, train), pick(y, test)
+        raise ValueError(
+            f"{len(answers)} rows in {len(groups)} groups leave none to test on: "
+            "raise test_size, or add rows"
+        )
+    return rows_at(x, train), rows_at(x, test), rows_at(y, train), rows_at(y, test)
 
 
-def table_rows(table: Any, name: str) -> list[Any]:
-    """A list of rows. A DataFrame's rows become dicts, with None where a cell is missing."""
-    if not (hasattr(table, "columns") and hasattr(table, "notna")):
-        return [row.to_dict() if hasattr(row, "iloc") else row for row in as_list(table, name)]
-    names = list(table.columns)
-    if len(set(names)) < len(names):
-        raise ValueError(f"{name} has two columns with one name: rename one")
-    cells = table.astype(object).where(table.notna(), None)
-    return [dict(zip(names, row)) for row in as_list(cells, name)]
+def hashable(values: Any, name: str) -> list[Any]:
+    return [str(v) if isinstance(v, (list, dict)) else v for v in map(plain, as_list(values, name))]
 
 
-def mean_and_deviation(values: Row) -> tuple[float, float]:
-    """The mean and the standard deviation, which for a constant is exactly 0, not rounding dust."""
-    low, high = min(values), max(values)
-    if low == high:
-        return float(low), 0.0
-    span = high / 2 - low / 2  # working in spans keeps the squares of huge numbers finite
-    mean = sum([v / len(values) for v in values])
-    shares = [(v / 2 - mean / 2) / span for v in values]
-    return mean, span * (2 * sqrt(sum([s * s for s in shares]) / len(values)))
+def link_keys(x: Any, answers: list[Any], group: Any) -> list[list[Any]]:
+    """For each reason to keep rows together, a key for each row."""
+    keys = []
+    if group is not None and not isinstance(group, (str, int)):
+        keys, group = [hashable(group, "group")], None
+        check_same_length(answers, keys[0], "x", "group")
+    try:
+        sheet = as_sheet(x)
+        ids = [name for name in sheet.names if named_like_id(name)]
+        kinds = {name: identity_in(name, sheet.columns[name], answers) for name in ids}
+        columns = [sheet.columns[name] for name in sheet.names if not kinds.get(name)]
+        has_owners = bool(keys) or group is not None or "group" in kinds.values()
+        is_prose = any(is_words(column) for column in columns if isinstance(column[0], str))
+        copies = copy_keys(columns, has_owners, is_prose and not has_owners)
+    except (TypeError, ValueError):  # not a table: file names, say, or pictures as rows of rows
+        if group is not None:
+            raise
+        return keys
+    found = [] if keys else [name for name in ids if kinds[name] == "group"][:1]
+    for name in sheet.chosen(group, "group") or found:
+        keys.append(list(map(owner_key, sheet.columns[name])))
+    return keys + [copies]
+
+
+def rows_at(table: Any, rows: list[int]) -> Any:
+    if isinstance(table, list):
+        return pick(table, rows)
+    return table.iloc[rows] if hasattr(table, "iloc") else table[rows]
 
 
 class StandardScaler:
@@ -127,7 +130,7 @@ def one_hot(values: Any, categories: Any = None) -> Matrix:
     >>> one_hot(["red", "blue", "red"])
     [[0.0, 1.0], [1.0, 0.0], [0.0, 1.0]]
     """
-    values = as_list(values, "values")
+    values = list(map(plain, as_list(values, "values")))
     if isinstance(categories, int):
         categories = range(categories)
     if values and isinstance(values[0], (list, dict)):

@@ -2,7 +2,6 @@
 
 A class becomes its place in the sorted list of classes, and comes back as the label it was.
 With several yes-or-no labels to a row, each has its own output and its own pair of labels.
-A number is scaled like an input, and comes back in its own units.
 """
 
 from __future__ import annotations
@@ -11,59 +10,64 @@ from math import inf
 
 from ..matrix import argmax
 from ..metrics import distinct_labels
-from ..support.checks import as_list, check_numbers, check_rows, is_sequence, shown
-from .columns import TARGET_KNEE, draw_in, let_out, plan_numbers
+from ..support.answers import plain
+from ..support.checks import as_list, is_sequence, shown
+from .cells import is_missing, one_spelling
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Union
 
-    from ..matrix import Matrix
-    from .columns import Plan
+    from ..support.types import Matrix
+
+    Label = Union[str, bool, int, float]
 
 MAX_CLASSES = 1000
 
 
-def check_labels(values: list[Any]) -> list[Any]:
-    """Plain labels, or rows of them that are all one length. Rows of one label are unwrapped."""
-    rows = [as_list(v, "labels") if is_sequence(v) else [v] for v in values]
+def answer_columns(values: Any, name: str) -> tuple[list[list[Any]], bool]:
+    """A column for each target, and whether the answers came singly rather than in rows."""
+    if values is None:
+        raise ValueError(f"fit requires y to be passed, but the target y is None: give the {name}")
+    answers = as_list(values, name)
+    if not answers:
+        raise ValueError(f"{name} is empty: give at least two rows and their answers")
+    rows = [as_list(v, name) if is_sequence(v) else [v] for v in answers]
     for i, row in enumerate(rows):
-        row = rows[i] = [v.tolist() if hasattr(v, "tolist") else v for v in row]
-        for label in row:
-            if (
-                not isinstance(label, (str, bool, int, float))
-                or label in (inf, -inf)
-                or label != label
-            ):
-                raise ValueError(
-                    f"labels[{i}] holds {shown(label)}: a label is text, a number or a bool. "
-                    "Leave out rows that have none; give several labels as rows of 0 and 1"
-                )
         if not row or len(row) != len(rows[0]):
             raise ValueError(
-                f"labels[{i}] has {len(row)} labels and labels[0] has {len(rows[0])}: "
-                "give several labels as rows of 0 and 1, a place for each"
+                f"{name}[{i}] has {len(row)} values and {name}[0] has {len(rows[0])}: "
+                "give every row a place for each target, with 0 and 1 for several labels"
             )
-    return [row[0] if len(row) == 1 else row for row in rows]
+    return [list(map(plain, column)) for column in zip(*rows)], not is_sequence(answers[0])
 
 
-def plan_classes(labels: list[Any]) -> list[Any]:
-    """The sorted classes; for rows of labels, a [no, yes] pair for each place in the row."""
-    if isinstance(labels[0], list):
-        return [no_and_yes(distinct_labels(list(c)), j) for j, c in enumerate(zip(*labels))]
-    classes = distinct_labels(labels)
+def read_labels(cells: list[Any]) -> list[Label | None]:
+    """Labels in one spelling, and None where there is none."""
+    texts = one_spelling([cell.strip() if isinstance(cell, str) else "" for cell in cells])
+    for i, cell in enumerate(cells):
+        if not is_missing(cell) and (not isinstance(cell, (str, bool, int, float)) or cell == inf):
+            raise ValueError(f"labels[{i}] is {shown(cell)}: a label is text, a number or a bool")
+    return [t or (None if is_missing(cell) else cell) for cell, t in zip(cells, texts)]
+
+
+def plan_classes(columns: list[list[Any]]) -> list[Any]:
+    """The sorted classes; for several targets, a [no, yes] pair for each."""
+    if len(columns) > 1:
+        return [no_and_yes(distinct_labels(column), j) for j, column in enumerate(columns)]
+    classes = distinct_labels(columns[0])
     if len(classes) == 1:
-        raise ValueError(f"every label is {shown(classes[0])}: give rows of at least two classes")
-    measured = not isinstance(classes[0], str) and len(classes) > max(20, 0.75 * len(labels))
+        raise ValueError(f"there is one class, {shown(classes[0])}: give rows of two classes")
+    measured = not isinstance(classes[0], str) and len(classes) > max(20, 0.75 * len(columns[0]))
     if measured or len(classes) > MAX_CLASSES:
         raise ValueError(
             f"{len(classes):,} different labels are too many (the limit is {MAX_CLASSES:,}, and "
-            "they should repeat): to predict a number, use a Regressor"
+            "they should repeat): to predict a continuous number, use a Regressor"
         )
     return classes
 
 
-def no_and_yes(seen: list[Any], place: int) -> list[Any]:
+def no_and_yes(seen: list[Label], place: int) -> list[Any]:
     if len(seen) > 2:
         raise ValueError(
             f"place {place} of the label rows holds {shown(seen)}: with several labels to a row, "
@@ -74,11 +78,17 @@ def no_and_yes(seen: list[Any], place: int) -> list[Any]:
     return [seen[0], seen[-1]]
 
 
-def encode_labels(classes: list[Any], labels: list[Any]) -> list[Any]:
-    if isinstance(classes[0], list):
-        return [[1.0 if v == pair[1] else 0.0 for v, pair in zip(row, classes)] for row in labels]
+def encode_labels(classes: list[Any], columns: list[list[Any]]) -> list[Any]:
+    """For each row, its class's place; or a 0 or 1 for each target."""
+    if len(columns) > 1:
+        return [[float(v == pair[1]) for v, pair in zip(row, classes)] for row in zip(*columns)]
     place = {label: k for k, label in enumerate(classes)}
-    return [place[label] for label in labels]
+    if strange := set(columns[0]) - set(place):
+        raise ValueError(
+            f"the label {shown(strange.pop())} is not among {shown(classes)}: "
+            "give every class to the first partial_fit, as classes="
+        )
+    return [place[label] for label in columns[0]]
 
 
 def decode_labels(classes: list[Any], outputs: Matrix, threshold: float | None) -> list[Any]:
@@ -90,29 +100,3 @@ def decode_labels(classes: list[Any], outputs: Matrix, threshold: float | None) 
     if threshold is not None:
         return [classes[int(row[1] >= threshold)] for row in outputs]
     return [classes[argmax(row)] for row in outputs]
-
-
-def plan_values(values: list[Any]) -> tuple[Plan, Matrix]:
-    """How to scale each target, and the scaled targets."""
-    flat = not is_sequence(values[0])
-    rows = [[v] for v in check_numbers(values, "values")] if flat else check_rows(values, "values")
-    scales, scaled = [], []
-    for column in zip(*rows):
-        plan = plan_numbers([float(v) for v in column])
-        center, scale = plan.get("center", float(column[0])), plan.get("scale", 0.0)
-        scaled.append([draw_in((v - center) / (scale or 1.0), TARGET_KNEE) for v in column])
-        # `let_out` is an exponential: do not let it run far past anything seen in training.
-        reach = max(TARGET_KNEE, max(map(abs, scaled[-1]))) + 0.5
-        scales.append({"center": center, "scale": scale, "reach": reach})
-    return {"flat": flat, "scales": scales}, list(map(list, zip(*scaled)))
-
-
-def decode_values(plan: Plan, outputs: Matrix) -> list[Any]:
-    rows = [
-        [
-            s["center"] + s["scale"] * let_out(max(-s["reach"], min(z, s["reach"])), TARGET_KNEE)
-            for z, s in zip(row, plan["scales"])
-        ]
-        for row in outputs
-    ]
-    return [row[0] for row in rows] if plan["flat"] else rows

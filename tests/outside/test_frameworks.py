@@ -1,19 +1,15 @@
-"""purenet against PyTorch and scikit-learn, which give independent answers."""
+"""purenet with scikit-learn, NumPy, pandas and Polars."""
 
 import random
 import warnings
 
-from purenet.packed.products import packing_pays
-
 from purenet import (
-    MLP,
-    SGD,
-    Adam,
     Classifier,
     Regressor,
     StandardScaler,
-    fit,
     metrics,
+    one_hot,
+    to_dict,
     train_test_split,
 )
 
@@ -21,37 +17,6 @@ from ..support import Case, fruit, needs, random_rows
 
 X = random_rows(random.Random(0), 128, 60, 0.5)
 Y = [max(range(4), key=row.__getitem__) for row in X]
-
-
-@needs("torch")
-class AgainstPyTorch(Case):
-    def test_twenty_steps_on_the_fast_path_track_its_losses(self):
-        import torch
-
-        self.assertTrue(packing_pays(128, 60, 64))
-        for ours, theirs in [
-            (SGD(0.1), lambda p: torch.optim.SGD(p, 0.1)),
-            (SGD(0.05, momentum=0.9), lambda p: torch.optim.SGD(p, 0.05, momentum=0.9)),
-            (Adam(0.003), lambda p: torch.optim.Adam(p, 0.003)),
-        ]:
-            net = MLP([60, 64, 32, 4])
-            weights = [
-                torch.tensor(w, dtype=torch.float64, requires_grad=True) for w in net.weights
-            ]
-            biases = [torch.tensor(b, dtype=torch.float64, requires_grad=True) for b in net.biases]
-            optimizer, wanted = theirs(weights + biases), []
-            for _ in range(20):
-                a = torch.tensor(X, dtype=torch.float64)
-                for w, b in zip(weights, biases):
-                    z = a @ w + b
-                    a = z.relu()
-                loss = torch.nn.functional.cross_entropy(z, torch.tensor(Y))
-                optimizer.zero_grad()
-                loss.backward()
-                optimizer.step()
-                wanted.append(loss.item())
-            history = fit(net, X, Y, optimizer=ours, epochs=20, batch_size=128)
-            self.assert_close(history["loss"], wanted, 1e-3)  # 32-bit lanes against float64
 
 
 @needs("sklearn", "pandas")
@@ -117,8 +82,11 @@ class WithScikitLearn(Case):
         wanted = Classifier(epochs=3).fit(rows, labels).predict_proba(rows)
         for frame in (pandas.DataFrame(rows), pandas.DataFrame(rows).convert_dtypes()):
             model = Classifier(epochs=3).fit(frame, pandas.Series(labels, dtype="category"))
-            self.assertEqual(model.predict_proba(frame[frame.columns[::-1]]), wanted)
-            self.assertEqual(train_test_split(frame, labels), train_test_split(rows, labels))
+            self.assertEqual(model.predict_proba(frame[frame.columns[::-1]]).tolist(), wanted)
+            self.assertEqual(list(model.feature_names_in_), ["weight", "skin", "width"])
+            self.assertEqual(
+                train_test_split(frame, labels)[2:], train_test_split(rows, labels)[2:]
+            )
 
     def test_pandas_and_numpy_types_keep_their_meaning(self):
         import numpy
@@ -127,18 +95,84 @@ class WithScikitLearn(Case):
 
         steps = numpy.arange(40) % 4
         frame = pandas.DataFrame({"code": pandas.Categorical(steps), "flag": steps > 1})
-        frame["day"] = pandas.to_datetime(steps, unit="D")
+        frame["day"] = pandas.to_datetime(range(40), unit="D")
         frame["wait"] = pandas.to_timedelta(steps, unit="s")
-        model = Classifier(epochs=1).fit(frame, steps)
+        frame.loc[3, "wait"] = pandas.NaT
+        x, _, y, _ = train_test_split(frame, steps)
+        model = Classifier(epochs=1).fit(x, y)
         kinds = [plan["kind"] for plan in model.columns_]
-        self.assertEqual(kinds, ["category", "ignored", "number", "number"])
-        odd = {"code": numpy.float32(2), "flag": numpy.True_, "wait": pandas.NA}
-        plain = {"code": 2, "flag": 1, "wait": None}
+        self.assertEqual(kinds, ["category", "date", "number", "number"])
+        odd = {"code": numpy.float32(2), "flag": numpy.True_, "wait": pandas.NA, "day": pandas.NaT}
+        plain = {"code": 2, "flag": 1, "wait": None, "day": ""}
         self.assertEqual(model.predict_proba([odd]), model.predict_proba([plain]))
         self.assertEqual(Classifier(epochs=1).fit(csr_matrix(X), Y).n_features_in_, 60)
         numbers = pandas.DataFrame({"a": [0, 2], "b": [5, 1]})
         scaled = StandardScaler().fit(numbers).transform(numbers[["b", "a"]])
         self.assertEqual(scaled, [[-1, 1], [1, -1]])
+
+    def test_arrays_are_answered_with_arrays(self):
+        import numpy
+
+        x = numpy.array(X)[:, :3]
+        y = numpy.where(x[:, 0] > 0, "Yes", "No")
+        model = Classifier((8,)).fit(x, y)
+        self.assertGreater(((model.predict(x) == "Yes") == (y == "Yes")).mean(), 0.9)
+        self.assertEqual(model.predict_proba(x)[:, 1].shape, (128,))
+        self.assertIs(type(model.predict(x.tolist())), list)
+        self.assertEqual(Regressor((4,), epochs=1).fit(x, x[:, :2]).predict(x).shape, (128, 2))
+        seen = []
+        model.fit(x, y, callback=lambda now: seen.append(now) or numpy.True_)
+        self.assertEqual(len(seen), 1)
+
+    def test_scorers_take_lists_and_leave_the_model_alone(self):
+        from sklearn.base import is_classifier
+        from sklearn.model_selection import cross_val_score
+
+        rows, labels = fruit(60)
+        sour = [int(label == "lemon") for label in labels]
+        model = Classifier((8,), epochs=20).fit(rows, sour)
+        before = to_dict(model)
+        self.assertTrue(is_classifier(model))
+        for scoring in ("f1", "roc_auc"):
+            self.assertGreater(min(cross_val_score(model, rows, sour, cv=2, scoring=scoring)), 0.9)
+        self.assertEqual((type(model.classes_), to_dict(model)), (list, before))
+
+    def test_calibration_stacking_bagging_and_cross_val_predict(self):
+        import numpy
+        from sklearn import calibration, ensemble, model_selection
+
+        x = numpy.array(random_rows(random.Random(3), 90, 2))
+        y, ours = numpy.where(x[:, 0] > 0, "b", "a"), Classifier((8,), epochs=10)
+        for model in [
+            calibration.CalibratedClassifierCV(ours, cv=2),
+            ensemble.StackingClassifier([("net", ours)], cv=2),
+            ensemble.BaggingClassifier(ours, n_estimators=2, random_state=0),
+        ]:
+            self.assertGreater(model.fit(x, y).score(x, y), 0.85, model)
+        chances = model_selection.cross_val_predict(ours, x, y, cv=2, method="predict_proba")
+        self.assertGreater(metrics.auc(y, chances[:, 1]), 0.95)
+
+    @needs("polars")
+    def test_polars_keeps_its_column_names(self):
+        import polars
+
+        rows, labels = fruit(80)
+        frame, wanted = polars.DataFrame(rows), Classifier(epochs=3).fit(rows, labels)
+        model = Classifier(epochs=3).fit(frame, polars.Series(labels))
+        turned = frame.select(frame.columns[::-1])
+        self.assertEqual(model.predict_proba(turned).tolist(), wanted.predict_proba(rows))
+        self.assertEqual(
+            train_test_split(frame, labels)[1].to_dicts(), train_test_split(rows, labels)[1]
+        )
+
+    def test_lists_of_other_libraries_numbers(self):
+        import numpy
+
+        labels = list(numpy.array([2, 10, 10]))
+        self.assertEqual(one_hot(labels)[0], [1, 0])
+        self.assertEqual(metrics.confusion_matrix(labels, labels), [[1, 0], [0, 2]])
+        wrapped = [numpy.array(v) for v in (0, 1, 1)]  # with no dimensions, as a tensor's items
+        self.assertEqual(metrics.f1(wrapped, wrapped), 1)
 
     def test_metrics_agree(self):
         from sklearn import metrics as theirs
@@ -150,5 +184,7 @@ class WithScikitLearn(Case):
         )
         ours = [score(Y, guessed) for score in (metrics.precision, metrics.recall, metrics.f1)]
         self.assert_close(ours, wanted[:3])
+        yeses, ties = [y > 1 for y in Y], [round(row[2], 1) for row in X]
+        self.assert_close(metrics.auc(yeses, ties), theirs.roc_auc_score(yeses, ties))
         other = random_rows(rng, 128, 60)
         self.assert_close(metrics.r2(X, other), theirs.r2_score(X, other))

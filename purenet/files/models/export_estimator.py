@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from ...support.entries import plain_copy
 from ...tables.estimators import Classifier, Regressor
+
+OUTPUTS = """
+def outputs_of(columns):
+    width = sum(map(input_count, COLUMNS))
+    return [outputs_for([dense_row(row, width)])[0] for row in input_rows(columns, width)]
+"""
 
 CLASSIFIER = '''
 def predict_proba(rows):
     """For each row (a dict by column name, or a list), a probability for each of CLASSES."""
-    return outputs_for(encode_rows(COLUMNS, rows))
+    return outputs_of(encode_columns(COLUMNS, rows))
 
 def predict(rows):
     """The label for each row."""
@@ -20,13 +24,16 @@ def predict(rows):
 REGRESSOR = '''
 def predict(rows):
     """The value for each row (a dict by column name, or a list)."""
-    return decode_values(TARGETS, outputs_for(encode_rows(COLUMNS, rows)))
+    columns = encode_columns(COLUMNS, rows)
+    return decode_values(TARGETS, outputs_of(columns), columns)
 '''
 
 
-def estimator_code(model: Classifier | Regressor) -> tuple[dict[str, Any], str]:
+def estimator_code(model: Classifier | Regressor) -> tuple[dict[str, object], str]:
     """The constants by name, and the code that uses them."""
+    constants: dict[str, object]
     if isinstance(model, Regressor):
-        return plain_copy({"COLUMNS": model.columns_, "TARGETS": model.targets_}), REGRESSOR
-    constants = {"COLUMNS": model.columns_, "CLASSES": model.classes_, "THRESHOLD": model.cutoff()}
-    return plain_copy(constants), CLASSIFIER
+        constants = {"COLUMNS": model.columns_, "TARGETS": model.targets_}
+        return plain_copy(constants), OUTPUTS + REGRESSOR
+    constants = {"COLUMNS": model.columns_, "CLASSES": model.labels_, "THRESHOLD": model.cutoff()}
+    return plain_copy(constants), OUTPUTS + CLASSIFIER

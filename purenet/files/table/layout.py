@@ -10,12 +10,12 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from math import isclose
 from typing import NamedTuple
 
-from .cells import MISSING, parse_numbers, shape_of, shown, tidy
-from .selection import name_key
-from .splitting import Row, usual_width
+from ...tables.cells import is_missing, name_key
+from .cells import shape_of, shown, tidy
+from .splitting import Row, filled, usual_width
+from .totals import ends_in_sum, find_totals
 
 TOP_ROWS = 120  # how far down we look for the header
 TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt):?")
@@ -139,12 +139,13 @@ def is_header(row: Row, profile: Profile, predicting: bool) -> bool:
     if predicting:  # the names that the model knows are not here
         return False
     if not profile.shapes:  # all text: categories come again further down, and names do not
-        return 2 * again <= len(row.cells)
+        are_names = all(cell.isidentifier() for cell in row.cells)  # settles a tie
+        return 2 * again < len(row.cells) + are_names
     verdict = numbers_are_names(values, profile)
     if verdict is None or (labels and not verdict):
         raise ValueError(
             f"line {row.line}, {shown(' '.join(row.cells))}, could be column names or data; "
-            "say which with --header yes or --header no"
+            "say which with header=True or header=False"
         )
     return verdict
 
@@ -161,29 +162,18 @@ def find_first_data(profile: Profile, start: int, sure: bool) -> int:
         if not sure and adjacent and (profile.width == 2 or cells[0].isidentifier()):
             raise ValueError(
                 f"line {line}, {shown(cells[0])}, is one cell above rows of {profile.width}; if it "
-                "is a title use --header no, and if it names the only column use --separator tab"
+                'is a title use header=False, and if it names the only column use separator="tab"'
             )
     return start + 1
 
 
 def is_units(cells: list[str], profile: Profile) -> bool:
     """Whether a row under the header gives units: no values, and no text but theirs."""
-    filled = {i: cell for i, cell in enumerate(cells) if cell not in MISSING}
-    if not filled or len(cells) < 2 or any(cell[0].isdigit() for cell in filled.values()):
+    texts = {i: cell for i, cell in enumerate(cells) if not is_missing(cell)}
+    if not texts or len(cells) < 2 or any(cell[0].isdigit() for cell in texts.values()):
         return False
-    units = all(i in profile.shapes or cell[0] in "-([" for i, cell in filled.items())
-    return units and not profile.values(cells) and any(i in profile.shapes for i in filled)
-
-
-def ends_in_sum(rows: list[Row], position: int) -> bool:
-    """Whether a column's last number is the sum of several above it, with either decimal mark."""
-    column = tidy(row.cells[position] for row in rows if position < len(row.cells))
-    for decimal in ".," if "," in "".join(column) else ".":
-        *above, last = parse_numbers(column, decimal)
-        terms = [float(number) for number in above if number]
-        if last and len(terms) > 2 and last not in terms and isclose(sum(terms), last):
-            return True
-    return False
+    units = all(i in profile.shapes or cell[0] in "-([" for i, cell in texts.items())
+    return units and not profile.values(cells) and any(i in profile.shapes for i in texts)
 
 
 def is_footer(rows: list[Row], profile: Profile) -> bool:
@@ -210,8 +200,25 @@ def check_widths(rows: list[Row], width: int) -> None:
             raise ValueError(
                 f"line {line}, starting {shown(cells[0])}, has {len(cells)} cell(s) where "
                 f"{other or 'the header'} has {width}; give every row the same number, put "
-                "quotes around cells that hold the separator, or check --separator"
+                "quotes around cells that hold the separator, or check separator="
             )
+
+
+def find_asides(body: list[Row], names: list[str] | None, profile: Profile) -> list[Row]:
+    """Comments, repeated headers, and the titles of further sections."""
+    asides = []
+    for before, row, after in zip(body[:1] + body, body, body[1:] + body[-1:]):
+        set_apart = len(row.cells) == 1 < profile.width and row.line > before.line + 1
+        is_lone = (set_apart or after.cells == names) and fill(row.cells) == 1 < profile.width
+        is_title = is_lone and shape_of(row.cells[0]) == "text"
+        if is_title or row.cells == names or profile.is_comment(row.cells):
+            asides.append(row)
+    return asides
+
+
+def without(rows: list[Row], unwanted: list[Row]) -> list[Row]:
+    lines = {row.line for row in unwanted}
+    return [row for row in rows if row.line not in lines]
 
 
 def skipped(rows: list[Row], what: str) -> list[str]:
@@ -222,8 +229,9 @@ def skipped(rows: list[Row], what: str) -> list[str]:
     return [f"Skipped line {rows[0].line}{more}: {what}."]
 
 
-def find_layout(rows: list[Row], header: bool | None, expected: Sequence[str] | None) -> Layout:
+def find_layout(lines: list[Row], header: bool | None, expected: Sequence[str] | None) -> Layout:
     """Tell the header and the data from what surrounds them."""
+    rows = filled(lines)
     comments = next((i for i, row in enumerate(rows) if not row.cells[0].startswith("#")), 0)
     offset = max(0, comments - 1)  # the last comment may be the header
     top = [Row(line, tidy(cells)) for line, cells in rows[offset : offset + TOP_ROWS]]
@@ -243,10 +251,12 @@ def find_layout(rows: list[Row], header: bool | None, expected: Sequence[str] | 
     if names and len(body) > 1 and is_units(tidy(body[0].cells), profile):
         notes += skipped([body.pop(0)], "units under the header")
 
-    asides = [row for row in body if row.cells == names or profile.is_comment(row.cells)]
-    notes += skipped(asides, "a comment or a repeated header")
-    aside_lines = {row.line for row in asides}
-    body = [row for row in body if row.line not in aside_lines]
+    asides = find_asides(body, names, profile)
+    notes += skipped(asides, "a comment, a title or a repeated header")
+    body = without(body, asides)
+    totals = find_totals(body, [i for i, shape in profile.shapes.items() if shape == "number"])
+    notes += skipped(totals, "a total or subtotal")
+    body = without(body, totals)
 
     footers: list[Row] = []
     while len(body) > 1 and len(footers) < TOP_ROWS and is_footer(body, profile):
@@ -254,10 +264,15 @@ def find_layout(rows: list[Row], header: bool | None, expected: Sequence[str] | 
     notes += skipped(footers, "a total or remark below the table")
 
     if not body:
-        raise ValueError("the file has no rows of data; if its one row is data, use --header no")
+        raise ValueError("the file has no rows of data; if its one row is data, use header=False")
     check_widths(body, profile.width)
     if names:  # which may differ from the rows in empty cells at the end, and in no other way
         unnamed = (cell.strip() for row in body for cell in row.cells[len(names) :])
         if any(unnamed) or any(tidy(names[profile.width :])):
             check_widths(body, len(names))
-    return Layout(names, body, notes)
+    if expected:  # each row of empty cells gets its prediction, so that the rows stay in step
+        first, last = rows[start].line, body[-1].line
+        empty = [row for row in without(lines, rows) if first < row.line < last]
+        blank = [""] * profile.width
+        body += [Row(line, blank) for line, cells in empty if (len(cells) or 1) == len(blank)]
+    return Layout(names, sorted(body), notes)

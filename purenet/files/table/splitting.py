@@ -10,17 +10,20 @@ import csv
 import io
 import os
 import re
+import sys
+import threading
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ...tables.cells import name_key
 from .cells import is_number, shown
-from .selection import name_key
 
 MAX_MEGABYTES = 500
 MAX_COLUMNS = 100_000
 MAX_CELL = 10_000_000  # characters
+CELL_LIMIT_LOCK = threading.Lock()  # the csv module has one limit for all threads
 
 # In the order that settles a tie: cells hold commas more often than they hold tabs.
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma", " ": "space"}
@@ -44,12 +47,20 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def read_lines(path: str, encoding: str) -> list[str]:
-    """The lines of a text file, whichever line ends it has."""
-    with open(path, "rb") as file:
-        if os.fstat(file.fileno()).st_size > MAX_MEGABYTES * 10**6:
-            raise ValueError(f"the file is over the limit of {MAX_MEGABYTES} MB; use fewer rows")
-        data = file.read()
+def read_text(source: Any, encoding: str) -> str:
+    """The text of a file, given by its path or already open."""
+    most = MAX_MEGABYTES * 10**6
+    too_large = ValueError(f"the file is over the limit of {MAX_MEGABYTES} MB; use fewer rows")
+    if not hasattr(source, "read"):
+        if os.path.getsize(source) > most:
+            raise too_large
+        with open(source, "rb") as file:
+            return read_text(file, encoding)
+    data: bytes | str = source.read(most + 1)
+    if len(data) > most:
+        raise too_large
+    if isinstance(data, str):
+        data, encoding = data.encode("utf-8", "replace"), "utf-8"
     start = data[:200].removeprefix(b"\xef\xbb\xbf")
     for signature, description in OTHER_FORMATS.items():
         if re.match(signature, start):
@@ -57,22 +68,21 @@ def read_lines(path: str, encoding: str) -> list[str]:
     try:
         text = data.decode(encoding)
     except LookupError:
-        raise ValueError(f"unknown --encoding {shown(encoding)}; try utf-8 or cp1252") from None
+        raise ValueError(f'{shown(encoding)} is unknown; try encoding="cp1252"') from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         likely = "utf-16" if start[:2] in (b"\xff\xfe", b"\xfe\xff") else "cp1252"
         raise ValueError(
             f"line {line} is not {encoding} text; save the file as UTF-8, "
-            f"or name its encoding, such as --encoding {likely}"
+            f'or name its encoding, such as encoding="{likely}"'
         ) from None
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise ValueError(
             f"line {line} holds a NUL character, which text does not; remove it, "
-            "or if the file is UTF-16 use --encoding utf-16"
+            'or if the file is UTF-16 use encoding="utf-16"'
         )
-    # Files joined end to end have byte-order marks in the middle as well as at the start.
-    return io.StringIO(text.replace("\ufeff", ""), newline=None).readlines()
+    return text
 
 
 def parse_separator(spelling: str) -> str:
@@ -80,19 +90,42 @@ def parse_separator(spelling: str) -> str:
     by_name = {name: character for character, name in SEPARATORS.items()} | {"\\t": "\t"}
     separator = by_name.get(spelling.lower(), spelling)
     if len(separator) != 1 or separator in '"\r\n\0':
-        raise ValueError(f"--separator is one character, tab or space, not {shown(spelling)}")
+        raise ValueError(f"separator= is one character, tab or space, not {shown(spelling)}")
     return separator
 
 
 def split_rows(lines: list[str], separator: str, check: bool = True) -> list[Row]:
-    """The rows that hold anything. Trials of a separator go without the `check` for damage."""
+    """The rows, empty ones too. Trials of a separator go without the `check` for damage."""
     if separator == " ":  # then any run of spaces and tabs counts as one
         lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
-    lines = [*lines, "\n"]  # a quote left open on the last line now spans lines too
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    with CELL_LIMIT_LOCK:
+        old_limit = csv.field_size_limit(MAX_CELL)
+        try:
+            quotes = not has_bare_quotes(lines, separator)
+            # A quote left open on the last line must span lines too, to be noticed.
+            return parse_lines([*lines, "\n"], separator, quotes, check)
+        finally:
+            csv.field_size_limit(old_limit)
+
+
+def has_bare_quotes(lines: list[str], separator: str) -> bool:
+    """Many tab-separated files quote nothing: each line is a row, and quotes are just text."""
+    if separator != "\t" or not any('"' in line for line in lines):
+        return False
+    tabs = [line.count("\t") for line in lines if line.strip()]
+    if len(set(tabs[next((i for i, count in enumerate(tabs) if count), 0) :])) > 1:
+        return False
+    try:
+        return len(list(csv.reader(lines, "excel-tab", strict=True))) < len(lines)
+    except csv.Error:
+        return True
+
+
+def parse_lines(lines: list[str], separator: str, quotes: bool, check: bool) -> list[Row]:
+    quoting: Any = csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=quoting)
     rows = []
     done = 0  # lines
-    old_limit = csv.field_size_limit(MAX_CELL)
     try:
         for cells in reader:
             if check and reader.line_num > done + 1:
@@ -100,17 +133,18 @@ def split_rows(lines: list[str], separator: str, check: bool = True) -> list[Row
                 list(csv.reader(lines[done : reader.line_num], reader.dialect, strict=True))
             if check and len(cells) > MAX_COLUMNS:
                 raise ValueError(f"line {done + 1} is over the limit of {MAX_COLUMNS:,} columns")
-            if any(map(str.strip, cells)):
-                rows.append(Row(done + 1, cells))
+            rows.append(Row(done + 1, list(map(sys.intern, cells))))  # equal cells share memory
             done = reader.line_num
     except csv.Error:
         raise ValueError(
             f"line {done + 1} opens a quote that is not closed properly, or has a cell of over "
             f'{MAX_CELL:,} characters; close the quote, and write a quote inside a cell as ""'
         ) from None
-    finally:
-        csv.field_size_limit(old_limit)
     return rows
+
+
+def filled(rows: list[Row]) -> list[Row]:
+    return [row for row in rows if any(map(str.strip, row.cells))]
 
 
 def usual_width(rows: list[Row]) -> int:
@@ -128,7 +162,7 @@ class Fit(NamedTuple):
 
 def try_separator(lines: list[str], separator: str) -> Fit | None:
     """How well the separator fits, or None if it leaves most lines in one piece."""
-    rows = split_rows(lines, separator, check=False)
+    rows = filled(split_rows(lines, separator, check=False))
     split = [i for i, row in enumerate(rows) if len(row.cells) > 1]
     if not split or 2 * len(split) < len(rows) - split[0]:  # counting from below any title
         return None
@@ -163,17 +197,29 @@ def find_separator(lines: list[str], expected: Sequence[str]) -> str:
     return best
 
 
-def read_rows(
-    path: str, encoding: str, separator: str | None, expected: Sequence[str]
-) -> tuple[list[Row], str]:
+def read_rows(text: str, separator: str | None, expected: Sequence[str]) -> tuple[list[Row], str]:
     """The rows of a file, and their separator: the one given, declared or found."""
-    lines = read_lines(path, encoding)
+    # Files joined end to end have byte-order marks in the middle as well as at the start.
+    lines = io.StringIO(text.replace("\ufeff", ""), newline=None).readlines()
     declared = re.match(r'(?i)"?sep=([^"\n])"?[,;\t]*$', lines[0]) if lines else None
     if declared:  # Excel's convention
         lines[0] = "\n"
         separator = separator or declared[1]
     separator = find_separator(lines, expected) if separator is None else parse_separator(separator)
     rows = split_rows(lines, separator)
-    if not rows:
+    table = filled(rows)
+    if not table:
         raise ValueError("the file is empty")
+    if has_row_names(table, separator != "," or lines[table[-1].line - 1][0] == '"'):
+        table[0].cells.insert(0, "")
     return rows, separator
+
+
+def has_row_names(rows: list[Row], is_like_r: bool) -> bool:
+    """R's write.table starts each row with its name, and gives those no cell in the header."""
+    head, body = rows[0].cells, [row.cells for row in rows[1:]]
+    if not is_like_r or len(head) < 2 or set(map(len, body)) != {len(head) + 1}:
+        return False
+    names = {cells[0] for cells in body}
+    is_data = any(map(is_number, body[0])) and any(cells[-1].strip() for cells in body)
+    return is_data and len(names) == len(body) and not any(map(is_number, head))

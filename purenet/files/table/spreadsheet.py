@@ -14,8 +14,10 @@ from itertools import chain
 from .cells import is_number
 
 
-def defused(cell: object) -> object:
+def defused(cell: object, decimal: str) -> object:
     """The cell in a form that cannot run. Numbers, even negative ones in text, are left alone."""
+    if isinstance(cell, float):
+        return repr(cell).replace(".", decimal)
     if not isinstance(cell, str):
         return cell
     text = cell.strip()
@@ -25,13 +27,18 @@ def defused(cell: object) -> object:
     return "'" + cell if runs else cell
 
 
-def csv_text(header: Iterable[object], rows: Iterable[Iterable[object]]) -> str:
-    r"""The text of a comma-separated file. None becomes an empty cell.
+def csv_text(
+    header: Iterable[object],
+    rows: Iterable[Iterable[object]],
+    separator: str = ",",
+    decimal: str = ".",
+) -> str:
+    r"""The text of a CSV file. None becomes an empty cell.
 
     >>> csv_text(["note", "value"], [["=1+1", "-3.5"]])
     "note,value\n'=1+1,-3.5\n"
     """
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerows(map(defused, row) for row in chain([header], rows))
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerows([defused(cell, decimal) for cell in row] for row in chain([header], rows))
     return text.getvalue()

@@ -1,0 +1,228 @@
+"""What one cell says: nothing, a number or a name. Files, the library and exports all ask here.
+
+Python's `float` is the wrong judge of a number. It accepts `inf` and `1_000`, which nobody
+means as measurements, and rejects `$1,200.50`, `12%` and `3,5`, which spreadsheets write every
+day. So we respell each number the way Python writes it, and only then convert it.
+"""
+
+from __future__ import annotations
+
+from math import isfinite
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any, Optional
+
+    Cell = Any  # text, a number, a date, None: whatever a table may hold
+    Amount = Optional[tuple[float, str]]  # a number and its unit, if the cell holds one
+
+
+def word_set(text: str) -> set[str]:
+    return set(text.split())
+
+
+# These mean "no value" in any column. Case counts: Na is sodium, and Nan is a name.
+MISSING = word_set("? NA N/A n/a NaN nan NULL null <NA> NaT \\N #N/A #NV #N/B #N/D #SAKNAS")
+# These, in any case, mean "no value" only among numbers: as text, None can be a real answer.
+NO_NUMBER = word_set("na n/a n.a. nan -nan null none missing - -- – — . ..")
+CURRENCIES = ["R$", "US$", "CHF", "EUR", "GBP", "USD"] + list("$€£¥₹₩₽₺")
+# The typographic minus and dash, thin spaces, and the full-width forms of East Asian keyboards.
+LOOKALIKES = dict(zip("−–’\xa0\u2009\u202f０１２３４５６７８９．，－＋％", "--'   0123456789.,-+%"))
+DIGITS = "0123456789"
+
+
+def is_missing(cell: Cell) -> bool:
+    if not isinstance(cell, str):
+        return cell is None or type(cell).__name__ == "NAType" or bool(cell != cell)  # NaN, NaT
+    text = cell.strip()
+    is_error = text[:1] == "#" and text[-1] in "!?" and text.isupper() and " " not in text
+    return not text or text in MISSING or is_error  # Excel's, in any language: #DIV/0!, #WERT!
+
+
+def lacks_number(cell: Cell) -> bool:
+    """Whether the cell is a way to write "no value" in a column of numbers."""
+    return is_missing(cell) or (isinstance(cell, str) and cell.strip().lower() in NO_NUMBER)
+
+
+def amount_in(cell: Cell, decimal: str) -> Amount:
+    """The cell's finite number and its unit, reading text with the given decimal mark.
+
+    >>> amount_in("$(1,200.50)", "."), amount_in("90,4 qm", ","), amount_in("1_000", ".")
+    ((-1200.5, '$'), (90.4, 'qm'), None)
+    """
+    spelling, unit = cell, ""
+    if isinstance(cell, str):
+        if len(cell) > 400:  # the largest float has 309 digits
+            return None
+        bare = (cell[1:] if cell[:1] == "-" else cell).replace(".", "", int(decimal == "."))
+        if not bare or bare.strip(DIGITS):
+            spelling, unit = respell(cell, decimal)
+    elif hasattr(cell, "total_seconds"):
+        spelling = cell.total_seconds()
+    try:
+        number = float(spelling)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return (number, unit) if isfinite(number) else None
+
+
+def respell(cell: str, decimal: str) -> tuple[str | None, str]:
+    """A number as Python writes it, or None; and its unit."""
+    cell = "".join([LOOKALIKES.get(c, c) for c in cell])
+    text, unit = cell.strip(), ""
+    for sign in CURRENCIES:
+        if sign in text and not unit:
+            before, after = text.split(sign, 1)
+            if not before.strip("-+( ") or not after.strip("-) "):
+                text, unit = before.strip() + after.strip(), sign
+    if text == "-":  # a spreadsheet shows zero as a dash, with a currency or with padding
+        return ("0" if unit or cell[-1] == " " else None), unit
+    if text[:1] == "(" and text[-1] == ")":  # accountants' negatives: (5) and 5-
+        text = "-" + text[1:-1]
+    elif text[-1:] == "-":
+        text = "-" + text[:-1]
+    end = len(text) - len(text.lstrip(DIGITS + "+-., '"))
+    text, rest = text[:end].strip(), text[end:]
+    exponent = "e-2" if rest == "%" else ""
+    if rest[:1] in "eE" and rest[-1:].isdigit():
+        exponent, rest = rest, ""
+    elif rest and (unit or not is_unit(rest)):
+        return None, ""
+    sign = text[:1] if text[:1] in "+-" else ""
+    parts = text[len(sign) :].split(decimal)
+    parts[0] = without_thousands(parts[0], "," if decimal == "." else ".")
+    digits = "".join(parts)
+    is_sound = digits and not digits.strip(DIGITS) and "_" not in exponent
+    return (sign + ".".join(parts) + exponent if is_sound else None), unit or rest
+
+
+def is_unit(text: str) -> bool:
+    """Such as kg, m2, °C or km/h."""
+    return len(text.split()) == 1 and text[0] not in "_:/$" and not set(text[:-1]) & set(DIGITS)
+
+
+def without_thousands(whole: str, mark: str) -> str:
+    """The digits of 1,234,567, or of India's 12,34,567. Marks anywhere else stay, and spoil it."""
+    groups = whole.replace(mark, " ").replace("'", " ").split(" ")
+    sizes = [len(group) for group in groups]
+    is_even = sizes[-1] == 3 and set(sizes[1:-1]) in (set(), {3}, {2} if mark == "," else {3})
+    return "".join(groups) if is_even and 0 < sizes[0] < 4 and whole[0] != "0" else whole
+
+
+def decimal_mark(cells: Iterable[Cell], usual: str | None) -> str:
+    """A column's mark: the `usual` one if any cell reads with it, or else by a vote."""
+    marked = sorted([c for c in cells if isinstance(c, str) and ("." in c or "," in c)])
+    marked = marked[:: 1 + len(marked) // 200]
+    if usual and any(amount_in(cell, usual) for cell in marked):
+        return usual
+    votes = sum([bool(amount_in(cell, ".")) - bool(amount_in(cell, ",")) for cell in marked])
+    return "." if votes > 0 else "," if votes else usual or "."
+
+
+def is_whole(number: float) -> bool:
+    return number % 1 == 0
+
+
+def category_text(cell: Cell) -> str:
+    """One text for each value, so that 3, 3.0 and "3" are one category."""
+    if isinstance(cell, str):
+        return cell.strip()
+    if is_missing(cell):
+        return ""
+    amount = None if isinstance(cell, int) else amount_in(cell, ".")
+    return str(int(amount[0])) if amount and is_whole(amount[0]) else str(cell)
+
+
+def loose_spelling(text: str) -> str | float:
+    """What "Male" shares with "male", "7" with "007" and "7,0", and "1" with "True"."""
+    text = " ".join(text.lower().rstrip(".").split())
+    text = {"true": "1", "false": "0"}.get(text, text)
+    amount = amount_in(text, ".") or amount_in(text, ",")
+    return amount[0] if amount and not amount[1] and abs(amount[0]) < 1e15 else text
+
+
+def tally(values: Iterable[Any]) -> dict[Any, int]:
+    counts: dict[Any, int] = {}
+    for value in values:
+        counts[value] = counts.get(value, 0) + 1
+    return counts
+
+
+def by_frequency(counts: dict[Any, int]) -> list[Any]:
+    return sorted(counts, key=lambda value: (-counts[value], str(value)))
+
+
+def missing_texts(texts: Iterable[str]) -> set[str]:
+    """Those that mean no value. Beside EU, or among other pairs of capitals, NA is a place."""
+    missing = {text for text in texts if is_missing(text)}
+    others = set(texts) - missing
+    are_pairs = len(others) > 1 and all(len(t) == 2 and t.isupper() for t in others)
+    return missing - {"NA"} if are_pairs or others & {"EU", "EMEA", "APAC"} else missing
+
+
+def one_spelling(texts: list[str]) -> list[str]:
+    """Give Yes and YES their commonest spelling, and make missing "". Aa and AA stay apart."""
+    counts = tally(texts)
+    meant = dict.fromkeys(missing_texts(counts), "")
+    initials = {text.lower() for text in counts if text not in meant} <= set("yntfm")
+    spellings: dict[str, str] = {}
+    for text in by_frequency(counts):
+        key = " ".join(text.lower().split())
+        if text not in meant:
+            folds = len(key) > 2 or key == "no" or initials
+            meant[text] = spellings.setdefault(key, text) if folds else text
+    return [meant[text] for text in texts]
+
+
+def spelled_as(known: list[Any], cells: list[Cell]) -> list[Any]:
+    """Each cell as the known value that it spells; or else as text, which is "" if missing."""
+    exact = {category_text(value): value for value in known}
+    loose = {loose_spelling(text): exact[text] for text in sorted(exact)}
+
+    def meant(cell: Cell) -> Any:
+        text = category_text(cell)
+        if text in exact:
+            return exact[text]
+        return "" if is_missing(text) else loose.get(loose_spelling(text), text)
+
+    return for_each(meant, cells)
+
+
+def for_each(function: Any, cells: list[Cell]) -> list[Any]:
+    """The function of each cell, worked out once for each distinct one."""
+    results = {cell: function(cell) for cell in set(cells)}
+    return [results[cell] for cell in cells]
+
+
+def name_key(name: str | int) -> str:
+    """The form under which names match, whatever their case and spacing.
+
+    >>> name_key(" Sepal_Length ") == name_key("sepal  length") == name_key("SepalLength")
+    True
+    """
+    key = ""
+    for word in str(name).lower().replace("_", " ").split():
+        key += " " + word if key[-1:].isdigit() and word[0].isdigit() else word  # x_1_12, x_11_2
+    return key
+
+
+def pieces_of(text: str) -> list[str]:
+    """Runs of letters, runs of digits, and single signs (such as £, or a Chinese character)."""
+    pieces: list[str] = []
+    last = ""
+    for c in text:
+        is_letter = ord(c) < 0xE00 and (c.isalpha() or ord(c) > 0xBF)
+        kind = "letter" if is_letter else "digit" if c in DIGITS else ""
+        if kind and kind == last:
+            pieces[-1] += c
+        elif not c.isspace():
+            pieces.append(c)
+        last = kind
+    return pieces
+
+
+def words_in(cell: Cell) -> list[str]:
+    """Each word once. Long numbers, which seldom recur, are known by their length alone."""
+    pieces = pieces_of(category_text(cell).lower())
+    return sorted({"#" * len(p) if len(p) > 3 and p[0] in DIGITS else p for p in pieces})
