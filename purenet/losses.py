@@ -22,9 +22,11 @@ if TYPE_CHECKING:
 def categorical_crossentropy(z: Row, y: Row) -> tuple[float, Vector]:
     """L = −Σ y·log(a) for a = softmax(z): the surprise at the right class.  dz = a − y."""
     top = max(z)
-    log_total = top + log(sum([exp(v - top) for v in z]))  # so that log(aᵢ) = zᵢ − log_total
+    powers = [exp(v - top) for v in z]
+    total = sum(powers)
+    log_total = top + log(total)  # so that log(aᵢ) = zᵢ − log_total
     loss = sum([t * (log_total - v) for v, t in zip(z, y) if t])
-    return loss, [exp(v - log_total) - t for v, t in zip(z, y)]
+    return loss, [p / total - t for p, t in zip(powers, y)]
 
 
 def binary_crossentropy(z: Row, y: Row) -> tuple[float, Vector]:

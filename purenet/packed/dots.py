@@ -25,6 +25,8 @@ DOT_COST = 8 if SUMPROD else 16  # nanoseconds for each multiply-add, roughly
 def float_product(a: Rows, b: Rows) -> Matrix:
     """A·B, for plain rows."""
     width = len(b[0])
+    if len(b) == 1:
+        return [[u * v for v in b[0]] if u else [0.0] * width for (u,) in a]
     if width < 4 or (len(b) <= 32 and width <= 16):  # too small for skipping zeros to pay
         return dot_products(a, list(zip(*b)))
     columns: Rows = []

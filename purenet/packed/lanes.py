@@ -173,8 +173,9 @@ class Lanes:
         ones, tops = self.ones(), self.tops()
         start, back = tops + (ones << shift - 1), tops >> shift  # half a new step, to round
         mask = (back << 1) - ones
-        words = self.words() if factor == 1 else self.times(factor, 0)
-        return [(word + start >> shift & mask) - back if word else 0 for word in words]
+        if factor == 1:
+            return [(w + start >> shift & mask) - back if w else 0 for w in self.words()]
+        return [(w * factor + start >> shift & mask) - back if w else 0 for w in self.words()]
 
     def row_length(self) -> float:
         """No row is longer than this. It is measured only if the plain bound would cost bits."""

@@ -37,7 +37,10 @@ SMALLEST, LARGEST = 1e-120, 1e120  # steps are multiplied together, and must sta
 def float_lanes(rows: Rows, bits: int) -> Lanes:
     """Floats, with as many of their bits as the lanes hold."""
     bound = 2**30 if bits == 32 else 2**50
-    tallest = greatest(list(map(hypot, *rows)))
+    rows, lengths = list(rows), [0.0] * len(rows[0])
+    for at in range(0, len(rows), 32):  # the columns' lengths, from rows that are in the cache
+        lengths = list(map(hypot, lengths, *rows[at : at + 32]))
+    tallest = greatest(lengths)
     lanes = Lanes(len(rows), len(rows[0]), bits, step_for(tallest, bound), bound)
     lanes.tallest = tallest / lanes.step + len(rows)  # rounding may add that
     lanes.measured = 0, lanes.tallest

@@ -29,7 +29,7 @@ def lanes_product(a: Lanes, b: Lanes) -> Lanes:
         a = a.fitted(enough)
     a = a.shifted(int(a.row_length() / (4 * enough)).bit_length() // 2)  # long rows share the loss
     b.measure()
-    if b.bound * room < a.largest_sum(b) * enough // 16:  # worth a closer look at B's columns
+    if b.bound * room < a.largest_sum(b) * enough // 64:  # worth a closer look at B's columns
         b = b.fitted(enough)
         b.measure_columns()
     b = b.fitted(max(1, min(enough, b.bound * room // (1 + a.largest_sum(b)))))
@@ -41,10 +41,8 @@ def lanes_product(a: Lanes, b: Lanes) -> Lanes:
 
 def with_room(a: Lanes, extra: float) -> Lanes:
     """A, in steps large enough that any number up to `extra` can be added to any entry."""
-    limit = LANE_LIMIT[a.bits] * 0.99
-    if a.bound + extra / a.step > limit:
-        a.measure()
-    return a.shifted(max(0, frexp((a.bound * a.step + extra) / (limit * a.step))[1]))
+    fullness = (a.bound + extra / a.step) / (0.99 * LANE_LIMIT[a.bits])
+    return a if fullness < 1.0 else a.shifted(frexp(fullness)[1])
 
 
 def lanes_add_row(a: Lanes, row: Row) -> Lanes:
@@ -69,7 +67,7 @@ def lanes_add_scaled(a: Lanes, factor: float, b: Lanes) -> Lanes | None:
     if extra < FEWEST_STEPS * a.step:
         return None
     ratio = factor * b.step / a.step
-    shift = max(0, half - 2 - frexp(ratio)[1])
+    shift = 0 if abs(ratio) > 2 ** (half - 5) else half - 2 - frexp(ratio)[1]
     multiple = round(ratio * 2**shift)
     words = [u + v if u and v else u or v for u, v in zip(a.words(), b.times(multiple, shift))]
     return a.changed(words, a.step, 0, ceil(abs(multiple) * b.bound / 2**shift))

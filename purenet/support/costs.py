@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from ..layers import Dense
 from ..packed.dots import DOT_COST
+from .examples import SparseRows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .assembly import Assembly
+    from .types import Rows
 
 
 def product_shapes(net: Assembly) -> list[tuple[int, int, int]]:
@@ -28,13 +30,16 @@ def predicting_pays(net: Assembly, rows: int) -> bool:
     return saved > 0
 
 
-def training_pays(net: Assembly, rows: int, steps: int, stays_packed: bool) -> bool:
+def training_pays(net: Assembly, x: Rows, rows: int, steps: int, stays_packed: bool) -> bool:
     """Unless the optimizer `stays_packed`, each step turns the weights into floats and back."""
+    first = x[0]
+    lit = 1.0 if isinstance(x, SparseRows) else 1.0 - first.count(0) / len(first)  # zeros are free
     saved = 0.0
     for i, (m, k, n) in enumerate(product_shapes(net)):
-        m, products = m * rows, 3 if i else 2
-        in_floats = m * n * 200 + k * n * 110 + products * m * k * n * DOT_COST * 0.8
-        in_lanes = 40_000 + m * (1500 + 20 * n) + k * 900 + products * m * k * (45 + n)
+        m = m * rows
+        terms = m * k * (2.4 if i else 2 * lit)
+        in_floats = m * n * 200 + k * n * (110 if m > 1 else 20) + terms * n * DOT_COST
+        in_lanes = 40_000 + m * (1500 + 20 * n) + k * 900 + terms * (55 + n)
         each_step = k * n * (90 if stays_packed else -80)
         saved += steps * (in_floats + each_step - in_lanes) - 100_000 - 150 * k * n
     return saved > 0

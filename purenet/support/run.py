@@ -90,7 +90,9 @@ class Run:
         if CAN_PACK:
             rows = min(batch_size, len(self.data.y))
             stays_packed = type(self.optimizer) in (SGD, LayerAdam)
-            if training_pays(net, rows, epochs * len(self.data.y) // rows, stays_packed):
+            if training_pays(
+                net, self.data.x, rows, epochs * len(self.data.y) // rows, stays_packed
+            ):
                 self.lanes = InLanes(net, self.data, self.loss)
         try:
             loop()
