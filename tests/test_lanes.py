@@ -5,11 +5,10 @@ import pickle
 import random
 from fractions import Fraction
 
-from purenet import SparseRows, matrix
+from purenet import matrix
 from purenet.packed.lanes import LANE_LIMIT, Lanes
 from purenet.packed.matrices import Packed
-from purenet.packed.packing import PackedRows
-from purenet.support.precision import packed_rows
+from purenet.packed.packing import PackedRows, without_zeros
 from purenet.support.windows import Windows
 
 from .support import Case, flat, random_rows
@@ -117,19 +116,23 @@ class Twins(Case):
         for usual, share in [(0, 0.8), (0, 0), (-5, 0.8)]:
             a = [[usual if rng.random() < share else rng.randint(1, 9) for _ in b] for _ in b]
             a[0][0] = usual
-            sparse = SparseRows([{j: v for j, v in enumerate(row) if v} for row in a], 40)
+            values, places = without_zeros(a)
+            stored = [PackedRows(a, 40, 32), PackedRows(values, 40, 32, places)]
             for arrange in (lambda rows: rows, matrix.transposed):
                 wanted = matrix.matmul(list(arrange(a)), b)
-                for left in (Packed(32, a), Packed(32, None, PackedRows(a, 32).take(range(40)))):
+                for left in [Packed(32, a)] + [Packed(32, None, s.take(range(40))) for s in stored]:
                     self.assertEqual(matrix.product(arrange(left), b).floats(), wanted)
-                self.assert_close(
-                    matrix.product(arrange(packed_rows(sparse, 64)), b).floats(), wanted, 1e-4
-                )
+                    self.assertEqual(arrange(left).floats(), list(map(list, arrange(a))))
+
+    def test_long_sparse_columns_are_rounded_until_they_fit(self):
+        stored = PackedRows([[-0.99]] * 900, 2, 32, [[1]] * 900)
+        left = matrix.transposed(Packed(32, None, stored.take(range(900))))
+        self.check(matrix.product, left, [lanes([[2**30]] * 900, 32)], 900 * 2**30)
 
     def test_stored_rows_know_their_bound(self):
         rng = random.Random(3)
         for rows in ([[1.0]], [[-1.0, 0.0]], [[0.0]], random_rows(rng, 90, 50), [[-3.0] * 99] * 60):
-            taken = PackedRows(rows, 32).take(range(len(rows)))
+            taken = PackedRows(rows, len(rows[0]), 32).take(range(len(rows)))
             self.assertLessEqual(size(taken.counts()), taken.bound)
             self.assertLessEqual(max(math.hypot(*row) for row in taken.rows()), taken.longest)
             self.assert_close(taken.floats(), rows, 1e-3)

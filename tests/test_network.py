@@ -156,9 +156,9 @@ class Layers(Case):
     def test_evaluate_by_hand(self):
         net = from_weights([[[1]]], [[0]], output="sigmoid")
         x, y = [[2], [1], [-1], [-2], [3]], [1, 0, 1, 1, 1]
-        got = net.evaluate(x, y, metrics=["precision", "recall", "f1"])
-        self.assertEqual(list(got), ["loss", "accuracy", "precision", "recall", "f1"])
-        self.assert_close(list(got.values()), [net.loss(x, y), 2 / 5, 2 / 3, 1 / 2, 4 / 7])
+        got = net.evaluate(x, y, metrics=["precision", "recall", "f1", "auc"])
+        self.assertEqual(list(got), ["loss", "accuracy", "precision", "recall", "f1", "auc"])
+        self.assert_close(list(got.values()), [net.loss(x, y), 2 / 5, 2 / 3, 1 / 2, 4 / 7, 1 / 2])
         net = from_weights([[[1]]], [[0]], output="linear")
 
         def worst(truth, predicted):

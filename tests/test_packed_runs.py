@@ -109,7 +109,7 @@ class AwkwardData(Case):
         rng = random.Random(0)
         flags = [[float(rng.random() < 0.06) for _ in range(12)] for _ in range(256)]
         x, y = [[rng.gauss(30_000, 1), *row] for row in flags], [int(any(row)) for row in flags]
-        gap = LikeFloats.gap(self, lambda: MLP([13, 32, 2]), x, y, Adam(0.02), 64, epochs=1)
+        gap = LikeFloats.gap(self, lambda: MLP([13, 96, 2]), x, y, Adam(0.02), 64, epochs=1)
         self.assertLess(gap, 0.05)
 
     def test_each_way_of_losing_precision_is_noticed(self):

@@ -162,7 +162,7 @@ class Fit(Case):
 
     def test_metrics_are_kept_for_training_and_validation(self):
         for net, y, names in [
-            (MLP([24, 2]), Y, ["precision", "recall"]),
+            (MLP([24, 2]), Y, ["precision", "recall", "auc"]),
             (MLP([24, 1], output="linear"), [row[0] for row in X], ["mae", "r2"]),
         ]:
             held = X[:30], y[:30]

@@ -64,7 +64,7 @@ class Transposed(Arranged):
 
 def lanes_transposed(a: Lanes) -> Lanes:
     if isinstance(a, SparseLanes):
-        return a.columns()
+        return a.transposed()
     if isinstance(a, Transposed):
         return a.source
     width = a.width

@@ -14,10 +14,12 @@ from __future__ import annotations
 from math import inf, sqrt
 
 from .lanes import LANE_CODE, Lanes, size_bound
+from .sparse import SparseLanes
 
 try:
     import sys
     from array import array
+    from itertools import accumulate, compress, islice
     from math import frexp, hypot
     from struct import Struct
 except ImportError:
@@ -25,10 +27,12 @@ except ImportError:
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Collection, Iterable, Sequence
 
     from ..support.types import Rows
     from .lanes import Cells
+
+    Values = Sequence[Collection[float]]
 
 PIVOT = 1.5 * 2**52
 SMALLEST, LARGEST = 1e-120, 1e120  # steps are multiplied together, and must stay floats
@@ -38,6 +42,8 @@ def float_lanes(rows: Rows, bits: int) -> Lanes:
     """Floats, with as many of their bits as the lanes hold."""
     bound = 2**30 if bits == 32 else 2**50
     rows, lengths = list(rows), [0.0] * len(rows[0])
+    if set(map(len, rows)) != {len(lengths)}:
+        raise ValueError("a layer gave rows of different lengths: make them all one length")
     for at in range(0, len(rows), 32):  # the columns' lengths, from rows that are in the cache
         lengths = list(map(hypot, lengths, *rows[at : at + 32]))
     tallest = greatest(lengths)
@@ -64,37 +70,48 @@ def step_for(length: float, bound: int) -> float:
     return 2.0 ** frexp(1.001 * length + SMALLEST)[1] / bound
 
 
-def rounded(rows: Rows, step: float, code: str) -> Cells:
+def rounded(rows: Iterable[Iterable[float]], step: float, code: str) -> Cells:
     """The low bits of each entry plus the pivot, in one flat array."""
-    width, pivot, cells = len(rows[0]), PIVOT * step, array(code)
-    if set(map(len, rows)) != {width}:
-        raise ValueError("a layer gave rows of different lengths: make them all one length")
+    pivot, cells = PIVOT * step, array(code)
     parts = 8 // cells.itemsize
     lowest = 0 if sys.byteorder == "little" else parts - 1
-    count = 1 + 512 // width  # a block of rows at a time, small enough to stay in the cache
-    rows = list(rows)
-    for at in range(0, len(rows), count):
-        block = [value + pivot for row in rows[at : at + count] for value in row]
-        cells += array(code, Struct(f"{len(block)}d").pack(*block))[lowest::parts]
+    remaining = iter(rows)
+    for block in iter(lambda: list(islice(remaining, 8)), []):  # few enough for the cache
+        sums = [value + pivot for row in block for value in row]
+        cells += array(code, Struct(f"{len(sums)}d").pack(*sums))[lowest::parts]
     return cells
 
 
 class PackedRows:
-    """Inputs, rounded once to half a lane, for batches to be taken from."""
+    """Inputs, rounded once to half a lane, for batches to be taken from.
 
-    def __init__(self, rows: Rows, bits: int) -> None:
-        self.bits, self.width = bits, len(rows[0])
+    With `places`, each row holds only the values at its own places, and is 0 elsewhere.
+    """
+
+    def __init__(
+        self, rows: Values, width: int, bits: int, places: list[Sequence[int]] | None = None
+    ) -> None:
+        self.bits, self.width, self.places = bits, width, places
+        self.ends = [0] + list(accumulate(map(len, rows)))
         longest = greatest([hypot(*row) for row in rows])
         self.step = step_for(longest, 2 ** (15 if bits == 32 else 30))
-        self.longest = longest / self.step + sqrt(self.width)  # rounding may add that
+        self.longest = longest / self.step + sqrt(width)  # rounding may add that
         self.cells = rounded(rows, self.step, LANE_CODE[bits // 2])
         blocks = (self.cells[at : at + 512] for at in range(0, len(self.cells), 512))
         self.bound = size_bound((int.from_bytes(b, sys.byteorder) for b in blocks), 513, bits // 2)
 
     def take(self, positions: Sequence[int]) -> Lanes:
-        cells, width = self.cells, self.width
-        lanes = Lanes(len(positions), width, self.bits, self.step, self.bound)
-        rows = [cells[i * width : i * width + width] for i in positions]
-        lanes.made["cells"] = array(cells.typecode, b"".join(rows))
+        lanes = Lanes(len(positions), self.width, self.bits, self.step, self.bound)
         lanes.longest, lanes.measured = self.longest, (self.bound, inf)
+        rows = [self.cells[self.ends[i] : self.ends[i + 1]] for i in positions]
+        if self.places:
+            return SparseLanes([(self.places[i], row) for i, row in zip(positions, rows)], lanes)
+        lanes.made["cells"] = array(self.cells.typecode, b"".join(rows))
         return lanes
+
+
+def without_zeros(rows: Rows) -> tuple[Values, list[Sequence[int]]]:
+    """Each row's other values, and their places."""
+    everywhere = list(range(len(rows[0])))
+    places: list[Sequence[int]] = [tuple(compress(everywhere, row)) for row in rows]
+    return [tuple(filter(None, row)) for row in rows], places

@@ -8,15 +8,15 @@ from __future__ import annotations
 
 from ..network import forward_pass
 from ..packed.matrices import Packed
-from ..packed.packing import PackedRows
-from .examples import SparseRows, dense_rows, some_rows
-from .precision import is_close, loses_a_column, packed_rows, spread_over
+from .examples import dense_rows, some_rows
+from .precision import is_close, loses_a_column, packed_batch, packed_rows, spread_over
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from ..network import Sequential
+    from ..packed.packing import PackedRows
     from .examples import Examples
     from .types import Loss, Matrix, Rows
 
@@ -51,16 +51,16 @@ class InLanes:
     def __init__(self, net: Sequential, data: Examples, loss: Loss) -> None:
         self.net, self.data, self.loss, self.steps = net, data, loss, net.steps_for(loss)
         self.choices, self.bits, self.next_check, self.gap = [32, 64], 0, 0, 32
+        self.first = net.steps[0]
         self.stored: PackedRows | None = None
         if not (net.packed_weights and net.optimizer.steps):
             net.packed_weights = PackedWeights()
-        if not isinstance(data.x, SparseRows):
-            try:
-                self.stored = PackedRows(data.x, 32)
-                if loses_a_column(data.x, self.stored.step):
-                    self.choices, self.stored = [64], None
-            except OverflowError:
-                self.choices = []
+        try:
+            self.stored = packed_rows(data.x, 32, self.first)
+            if loses_a_column(data.x, self.stored.step):
+                self.choices, self.stored = [64], None
+        except OverflowError:
+            self.choices = []
 
     def batch(self, positions: list[int], weights: list[Any]) -> Rows:
         """These rows' inputs, with the layers made ready for them."""
@@ -92,4 +92,4 @@ class InLanes:
         self.net.hand_over(weights)
         if bits == 32 and self.stored:
             return Packed(bits, None, self.stored.take(positions))
-        return packed_rows(some_rows(self.data.x, positions), bits)
+        return packed_batch(some_rows(self.data.x, positions), bits, self.first)

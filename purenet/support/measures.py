@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..activations import sigmoid, softmax
 from ..losses import CROSSENTROPY_FOR
 from ..matrix import argmax
-from ..metrics import f1, mae, mse, precision, r2, recall
+from ..metrics import auc, f1, mae, mse, precision, r2, recall
 from .checks import as_list, check_function, check_name
 
 TYPE_CHECKING = False
@@ -33,6 +33,8 @@ class Measures:
             self.classifies and len(y[0]) > 1 and all(sum(row) == 1 for row in y)
         )
         known = list(OF_NUMBERS) + (["accuracy"] + list(OF_LABELS)) * self.classifies
+        if self.classifies and len(y[0]) <= 1 + self.one_of_many:
+            known.append("auc")
         usual = ["accuracy"] if self.classifies else [for_numbers] if for_numbers else []
         self.names = ["loss"]
         self.own: dict[str, Score] = {}
@@ -85,6 +87,8 @@ class Measures:
         if name in OF_NUMBERS:
             return OF_NUMBERS[name](self.answers, self.outputs)
         truth = self.plainly(self.answers)
+        if name == "auc":  # with one class only there is no pair to order: call that chance
+            return auc(truth, [a[-1] for a in self.outputs]) if len(set(truth)) == 2 else 0.5
         return OF_LABELS[name](truth, self.plainly(self.outputs))
 
     def plainly(self, rows: list[Row]) -> list[Any]:

@@ -5,26 +5,34 @@ from __future__ import annotations
 from math import inf, sqrt
 
 from ..activations import Sigmoid, Softmax
+from ..layers import Dense, Layer
 from ..losses import CROSSENTROPY_FOR
 from ..packed.matrices import Packed
-from ..packed.packing import PackedRows
-from ..packed.sparse import sparse_lanes
+from ..packed.packing import PackedRows, without_zeros
 from .examples import SparseRows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from ..layers import Layer
     from .types import Loss, Matrix, Rows
 
     Forward = Callable[[list[Layer], Rows], list[Rows]]
 
 
-def packed_rows(x: Rows, bits: int) -> Packed:
+def packed_rows(x: Rows, bits: int, first: Layer) -> PackedRows:
+    """The inputs for this first layer. A plain Dense one need never see their zeros."""
     if isinstance(x, SparseRows):
-        return Packed(bits, None, sparse_lanes(x.rows, x.width, bits))
-    return Packed(bits, None, PackedRows(x, bits).take(range(len(x))))
+        return PackedRows([row.values() for row in x.rows], x.width, bits, list(map(tuple, x.rows)))
+    width, sample = len(x[0]), spread_over(len(x), 8)
+    if type(first) is Dense and sum([x[i].count(0) for i in sample]) > 0.4 * width * len(sample):
+        values, places = without_zeros(x)
+        return PackedRows(values, width, bits, places)
+    return PackedRows(list(x), width, bits)
+
+
+def packed_batch(x: Rows, bits: int, first: Layer) -> Packed:
+    return Packed(bits, None, packed_rows(x, bits, first).take(range(len(x))))
 
 
 def spread_over(count: int, size: int, turn: int = 0) -> list[int]:
@@ -48,7 +56,7 @@ def checked_outputs(forward: Forward, steps: list[Layer], x: Rows, tolerance: fl
     """
     squashed = type(steps[-1]) in (Softmax, Sigmoid)
     try:
-        tape = forward(steps, packed_rows(x, 64))
+        tape = forward(steps, packed_batch(x, 64, steps[0]))
     except OverflowError:
         return []
     sample, depth = spread_over(len(x), 6), len(steps) - squashed
