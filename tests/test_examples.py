@@ -35,6 +35,11 @@ class Examples(Case):
         self.assert_close(lab.biases, [-3 * (v - t) * s for v, t, s in zip(a, label, slopes)])
         self.assertEqual(lab.evaluate([([0, 0], label), ([0, 0], 9), ([0, 0], 2)]), 2)
 
+    def test_the_first_lab_calls_its_own_activation_function(self):
+        lab = NeuralNetwork([2, 3, 2])
+        lab.activation_function = lambda z: [[0.0] * len(row) for row in z]
+        self.assertEqual(lab.feed_forward([1, 2]), [0, 0])
+
     def test_relu_softmax(self):
         self.assertGreater(min(line[-1] for line in numbers("relu_softmax")), 85)
 

@@ -1,0 +1,124 @@
+"""The trials of lab 3."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ...activations import Sigmoid
+from ...losses import batch_loss
+from ...matrix import add_scaled, scaled
+from ...network import forward_pass as engine_forward_pass
+from ..trials import Step, Trial
+from .inputs import numbers
+from .lab2 import twins
+
+
+def quadratic_cost(a: Sequence[float], y: Sequence[float]) -> tuple[float, list[float]]:
+    errors = [v - t for v, t in zip(a, y)]
+    return sum(e * e for e in errors) / 2, errors
+
+
+def forward_pass() -> Iterator[Trial]:
+    for m, sizes in [(1, (1, 1)), (2, (2, 3, 1))]:
+        (code, net), x = twins(*sizes), numbers(m, sizes[0], 20)
+        tape = engine_forward_pass(net.ready_steps(), x)
+        code += f"zs, activations = net.forward_pass({x})\n"
+        hint = "Return (zs, activations). Each Z is X.W + b, before the sigmoid."
+        yield Trial(code + "zs", tape[1::2], hint)
+        no_x = [(tape[2::2], "The list must begin with x itself.")]
+        yield Trial(code + "activations", tape[::2], "It is x, then the sigmoid of each Z.", no_x)
+
+
+def cost_gradient() -> Iterator[Trial]:
+    for m, n in [(1, 1), (2, 1), (2, 3)]:
+        a, y = numbers(m, n), [[1] * n] * m
+        da = batch_loss(quadratic_cost, a, y, [1.0] * m)[1]
+        mistakes = [
+            (scaled(da, -1), "The sign is wrong: it is a - y."),
+            (scaled(da, m), "Divide by m, the number of rows."),
+        ]
+        code = f"NeuralNetwork([1, {n}]).cost_gradient({a}, {y})"
+        yield Trial(code, da, "Each entry is (a[i][j] - y[i][j]) / len(a).", mistakes)
+
+
+def through_activation() -> Iterator[Trial]:
+    for m, n in [(1, 1), (2, 3)]:
+        z, da, layer = numbers(m, n), numbers(m, n, 1), Sigmoid()
+        a = layer.forward(z)
+        yield Trial(
+            f"NeuralNetwork([1, {n}]).through_activation({z}, {da})",
+            layer.backward(z, a, da),
+            "Multiply matching entries of da and self.activation_function_derivative(z).",
+            [(layer.backward(z, a, [[1.0] * n] * m), "Those are the slopes. Multiply them by da.")],
+        )
+
+
+def backpropagate() -> Iterator[Trial]:
+    cases = [
+        (1, (1, 1), "Take dZ from through_activation(Z, dA), with the layer's Z and not its A."),
+        (2, (2, 1), "dW is matmul(transpose(X), dZ). cost_gradient has divided by m already."),
+        (1, (1, 1, 1), "Layer i's X is activations[i]. The dA before it uses layer i's own W."),
+        (2, (2, 3, 2), "The dA of the layer before is matmul(dZ, transpose(W))."),
+        (1, (1, 2, 2, 1), "Loop over all the layers, however many there are."),
+    ]
+    for m, sizes, hint in cases:
+        (code, net), x, y = twins(*sizes), numbers(m, sizes[0], 20), [[1] * sizes[-1]] * m
+        code += f"dws, dbs = net.backpropagate({x}, {y})\n"
+        gradients: Sequence[list[Any]] = net.gradients(x, y, quadratic_cost)
+        for name, right in zip(("dws", "dbs"), gradients):
+            backwards = [(right[::-1], "Your list runs from the last layer to the first: turn it.")]
+            yield Trial(code + name, right, hint, backwards)
+        yield Trial(code + "net.weights", net.weights, "Leave the weights alone until step 5.")
+
+
+def learn_batch() -> Iterator[Trial]:
+    for m, sizes in [(1, (1, 1)), (2, (2, 2, 1))]:
+        (code, net), x, y = twins(*sizes), numbers(m, sizes[0], 20), [[1]] * m
+        dws, dbs = net.gradients(x, y, quadratic_cost)
+        code += f"net.learn_batch({x}, {y}, 3.0)\n"
+        weights = [[add_scaled(w, r, dw) for w, dw in zip(net.weights, dws)] for r in (-3, 3, 0)]
+        biases = [add_scaled(net.biases, r, dbs) for r in (-3, 3, 0)]
+        moved: dict[str, Sequence[object]] = {"weights": weights, "biases": biases}
+        for name, (down, up, still) in moved.items():
+            mistakes = [
+                (up, "That is a step uphill. Subtract rate times the gradient."),
+                (still, f"Nothing moved. Store the new values, as self.{name}[i] = ..."),
+            ]
+            hint = "Backpropagate once, then subtract rate times the gradient in every layer."
+            yield Trial(code + f"net.{name}", down, hint, mistakes)
+
+
+def learn_epoch() -> Iterator[Trial]:
+    def watching(count: int, size: int) -> str:
+        return (
+            "net, seen = NeuralNetwork([1, 2]), []\n"
+            "net.learn_batch = lambda x, y, rate: seen.append((x, y, rate))  # only to watch\n"
+            f"pairs = [([i], i % 2) for i in range({count})]\n"
+            f"net.learn_epoch(pairs, {size}, 3.0)\n"
+        )
+
+    hint = "For each batch: x, y = self.as_matrices(batch), then self.learn_batch(x, y, rate)."
+    yield Trial(watching(1, 1) + "seen", [([[0]], [[1, 0]], 3.0)], hint)
+    hint = "Batches start at 0, batch_size, 2 * batch_size and so on. Keep a short last one."
+    yield Trial(watching(5, 2) + "[len(x) for x, y, rate in seen]", [2, 2, 1], hint)
+    order = "[row[0] for x, y, rate in seen for row in x]"
+    hint = "Each pair must come exactly once: shuffle once, before the first batch."
+    yield Trial(watching(9, 2) + f"sorted({order})", list(range(9)), hint)
+    hint = "The pairs came in their old order. Shuffle with self.rng.shuffle."
+    yield Trial(watching(20, 2) + f"{order} != list(range(20))", True, hint)
+    hint = "The caller's list was shuffled. Shuffle a copy: list(training)."
+    yield Trial(watching(9, 2) + "[image[0] for image, label in pairs]", list(range(9)), hint)
+
+
+STEPS: list[Step] = [
+    (trials.__name__, trials)
+    for trials in (
+        forward_pass,
+        cost_gradient,
+        through_activation,
+        backpropagate,
+        learn_batch,
+        learn_epoch,
+    )
+]
