@@ -52,6 +52,8 @@ def amount_in(cell: Cell, decimal: str) -> Amount:
     ((-1200.5, '$'), (90.4, 'qm'), None)
     """
     spelling, unit = cell, ""
+    if type(cell) is float:
+        return (cell, unit) if isfinite(cell) else None
     if isinstance(cell, str):
         if len(cell) > 400:  # the largest float has 309 digits
             return None

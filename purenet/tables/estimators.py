@@ -183,6 +183,7 @@ class Estimator:
         x, settings = input_rows(columns, self.net_.sizes[0]), self.get_params()
         if not self.epochs and any("brightest" in role for role in examples.sheet.roles):
             settings["batch_size"] = self.batch_size or (128 if len(x) >= 10_000 else 32)
+            settings["early_stopping"] = False  # as for a folder of images
             settings["epochs"] = max(2, min(30, 300 * settings["batch_size"] // len(x)))
         trainer = Trainer(self.net_, (x, y, weights), settings, options, callback)
         if passes is None:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from ..support.checks import shown
+from ..support.checks import adds_up, shown
 from .cells import (
     CURRENCIES,
+    DIGITS,
     amount_in,
     by_frequency,
     decimal_mark,
@@ -43,6 +44,8 @@ NUMERIC_REMEDY = "or name the column in numeric= to count such cells as missing"
 
 def column_kind(sheet: Sheet, name: Name) -> Role:
     """The kind is "number" (perhaps with typos), "date", "text" or "empty"."""
+    if are_plain(sheet.distinct(name)) and not are_codes(sheet.distinct(name)):
+        return {"name": name, "kind": "number", "decimal": sheet.decimal or ".", "unit": ""}
     cells = [cell for cell in sheet.distinct(name) if not is_missing(cell)]
     decimal = decimal_mark(cells, sheet.decimal)
     amounts = {cell: amount_in(cell, decimal) for cell in cells}
@@ -109,6 +112,13 @@ def has_fractions(numbers: set[Cell], decimal: str) -> bool:
     return any(a and not is_whole(a[0]) for a in [amount_in(cell, decimal) for cell in numbers])
 
 
+def are_plain(cells: set[Cell]) -> bool:
+    """A quick test for the usual case: all finite numbers, or all digits."""
+    if set(map(type, cells)) != {str}:
+        return adds_up(cells)
+    return "" not in cells and not "".join(cells).strip(DIGITS) and max(map(len, cells)) < 20
+
+
 def numbers_by_cell(reading: Reading, sheet: Sheet, name: Name) -> dict[Cell, float | None]:
     """The number, or the count of days, in each distinct cell; None where there is none."""
     cells = sheet.distinct(name)
@@ -117,6 +127,8 @@ def numbers_by_cell(reading: Reading, sheet: Sheet, name: Name) -> dict[Cell, fl
         return {c: days_in(c, reading["day_first"] if order is None else order) for c in cells}
     if name in sheet.doubts:
         raise ValueError(sheet.doubts[name])
+    if reading["unit"] != "%" and are_plain(cells):
+        return dict(zip(cells, map(float, cells)))
     decimal = decimal_mark(cells, sheet.decimal or reading["decimal"])
 
     def number(cell: Cell) -> float | None:
