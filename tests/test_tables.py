@@ -2,9 +2,10 @@
 
 import datetime
 import json
+import math
 import random
 
-from purenet import Classifier, from_dict, to_dict, train_test_split
+from purenet import Classifier, Regressor, from_dict, to_dict, train_test_split
 from purenet.files.models.export import export_text
 from purenet.support.scores import score_classes, score_values
 from purenet.tables.cells import amount_in, words_in
@@ -54,8 +55,9 @@ class Cells(Case):
             "USD 1,200": (1200, "USD"),
             "1e-3": (0.001, ""),
             "-": None,
-            "12:30": None,
-            "3 Main St": None,
+            "12:30": (12.5, ":"),
+            "1,200 sq ft": (1200, "sq ft"),
+            "3 Old Main St": None,
             "1-2": None,
             "5$5": None,
             "1,23": None,
@@ -160,10 +162,17 @@ class Deciding(Case):
         rents = {rng.randrange(10**5): rng.uniform(5, 15) for _ in range(15)}
         rows = table(300, PLZ=lambda i, r: r.choice(list(rents)), age=lambda i, r: r.randrange(30))
         for row in rows:
-            row["rent"] = rents[row["PLZ"]] + row["age"] / 5 + rng.gauss(0, 0.2)
+            row["rent"] = rents[row["PLZ"]] + 3 * row["age"] + rng.gauss(0, 0.2)
         model, results = train_table(rows, **SMALL)
-        self.assertGreater(results["r2"], 0.95)
+        self.assertLess(results["mae"], 1)
         self.assertEqual(["values" in plan for plan in model.columns_], [True, False])
+
+    def test_a_wiggly_column_gets_quantiles_and_a_smooth_one_does_not(self):
+        rows = table(1000, a=noise, b=noise)
+        y = [math.sin(9 * row["a"]) + row["b"] ** 2 / 4 for row in rows]
+        for quantiles, wanted in [(None, [True, False]), (0, [False, False])]:
+            model = Regressor((2,), epochs=1, quantiles=quantiles).fit(rows, y)
+            self.assertEqual(["knots" in plan for plan in model.columns_], wanted)
 
     def test_many_categories_are_learned_without_dense_rows(self):
         rows = table(1500, town=lambda i, r: f"town{i % 250}", y=lambda i, r: "ab"[i % 250 % 2])

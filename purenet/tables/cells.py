@@ -73,6 +73,9 @@ def respell(cell: str, decimal: str) -> tuple[str | None, str]:
     """A number as Python writes it, or None; and its unit."""
     cell = "".join([LOOKALIKES.get(c, c) for c in cell])
     text, unit = cell.strip(), ""
+    clock = text.split(":")
+    if 1 < len(clock) < 4 and all(part and not part.strip(DIGITS) for part in clock):
+        return str(sum([float(part) / 60**k for k, part in enumerate(clock)])), ":"  # 8:30 is 8.5
     for sign in CURRENCIES:
         if sign in text and not unit:
             before, after = text.split(sign, 1)
@@ -100,8 +103,8 @@ def respell(cell: str, decimal: str) -> tuple[str | None, str]:
 
 
 def is_unit(text: str) -> bool:
-    """Such as kg, m2, °C or km/h."""
-    return len(text.split()) == 1 and text[0] not in "_:/$" and not set(text[:-1]) & set(DIGITS)
+    """Such as kg, m2, °C, km/h or sq ft."""
+    return len(text.split()) <= 2 and text[0] not in "_:/$" and not set(text[:-1]) & set(DIGITS)
 
 
 def without_thousands(whole: str, mark: str) -> str:
@@ -136,9 +139,15 @@ def category_text(cell: Cell) -> str:
     return str(int(amount[0])) if amount and is_whole(amount[0]) else str(cell)
 
 
+def folded(text: str) -> str:
+    """Without differences of case, spacing, a last full stop, or full-width letters."""
+    text = "".join([chr(ord(c) - 0xFEE0) if "！" <= c <= "～" else c for c in text])
+    return " ".join(text.lower().rstrip(".").split())
+
+
 def loose_spelling(text: str) -> str | float:
     """What "Male" shares with "male", "7" with "007" and "7,0", and "1" with "True"."""
-    text = " ".join(text.lower().rstrip(".").split())
+    text = folded(text)
     text = {"true": "1", "false": "0"}.get(text, text)
     amount = amount_in(text, ".") or amount_in(text, ",")
     return amount[0] if amount and not amount[1] and abs(amount[0]) < 1e15 else text
@@ -170,7 +179,7 @@ def one_spelling(texts: list[str]) -> list[str]:
     initials = {text.lower() for text in counts if text not in meant} <= set("yntfm")
     spellings: dict[str, str] = {}
     for text in by_frequency(counts):
-        key = " ".join(text.lower().split())
+        key = folded(text)
         if text not in meant:
             folds = len(key) > 2 or key == "no" or initials
             meant[text] = spellings.setdefault(key, text) if folds else text

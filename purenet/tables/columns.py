@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
-from math import log, sqrt
+from math import sqrt
 
 from ..support.checks import shown
 from .cells import by_frequency, category_text, for_each, is_whole, one_spelling, tally, words_in
 from .dates import calendar_words
-from .kinds import numbers_by_cell
+from .kinds import read_numbers
 from .sheet import counted, listed
+from .statistics import (
+    group_means,
+    is_rough,
+    least_squares,
+    mean_and_deviation,
+    standardized,
+    tame_reach,
+    typical_size,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
-    from ..support.types import Matrix, Row, Vector
+    from ..support.types import Matrix, Vector
     from .encoding import Plan
     from .kinds import Numbers, Role
     from .sheet import Sheet
@@ -27,7 +34,7 @@ def plan_columns(
     sheet: Sheet, signals: Matrix, quantiles: int | None, notes: list[str]
 ) -> list[Plan]:
     """A plan for each role. `signals` are the answers as columns of numbers."""
-    plans, idle = [], []
+    plans, idle, signals = [], [], unexplained(signals, sheet)
     for position, role in enumerate(sheet.roles):
         plan: Plan = {"kind": "ignored"}
         if role["kind"] in ("number", "date"):
@@ -46,6 +53,19 @@ def plan_columns(
         notes.append(f"Also categories, since near values have unlike answers: {listed(names)}.")
     # In order of name, so that the order of a dict's keys makes no difference to the model.
     return sorted(plans, key=lambda plan: (str(plan["name"]), plan["position"]))
+
+
+def unexplained(signals: Matrix, sheet: Sheet) -> Matrix:
+    """What a straight line through the numbers leaves of one signal: small effects show in that."""
+    roles = [role for role in sheet.roles if role["kind"] == "number"]
+    if len(signals) > 1 or not 1 < len(roles) <= min(30, len(sheet.lines) / 5):
+        return signals
+    columns = [read_numbers(role, sheet, role["name"]) for role in roles]
+    inputs = [standardized([v or 0.0 for v in column]) for column in columns if None not in column]
+    rest = signals[0]
+    for slope, column in zip(least_squares(inputs, rest), inputs):
+        rest = [r - slope * v for r, v in zip(rest, column)]
+    return [rest]
 
 
 def plan_texts(role: Role, sheet: Sheet, notes: list[str]) -> Plan:
@@ -73,8 +93,7 @@ def plan_numbers(role: Role, sheet: Sheet, signals: Matrix, quantiles: int | Non
         plan.update({"center": 0.0, "scale": role["brightest"], "fill": 0.0, "flag": False})
         plan.update({"squash": False, "range": [0.0, role["brightest"]], "typical": 0.0})
         return plan
-    lookup = numbers_by_cell(role, sheet, role["name"])
-    numbers = [lookup[cell] for cell in sheet.columns[role["name"]]]
+    numbers = read_numbers(role, sheet, role["name"])
     values = sorted([v for v in numbers if v is not None])
     if len(set(numbers)) == 1:
         return {"kind": "ignored"}
@@ -118,63 +137,6 @@ def plan_scale(values: Vector) -> Plan:
         "range": [tame[0], tame[-1]],
         "typical": typical_size(values),
     }
-
-
-def typical_size(values: Vector) -> float:
-    sizes = sorted([abs(v) for v in values if v]) or [0.0]
-    return sizes[len(sizes) // 2]
-
-
-def tame_reach(gaps: Vector, count: int) -> float:
-    """Of sorted distances from the median, the largest that is not wild.
-
-    A long tail climbs steadily, however far. A typo stands alone, beyond a jump that is far
-    larger than the tail's own steps.
-    """
-    top = max(2, len(gaps) // 40)
-    if len(gaps) <= 4 * top:
-        return gaps[-1] if gaps else 0.0
-    steepness = log(gaps[-1 - top] / gaps[-1 - 4 * top]) / log(4)
-    for k in range(top, 0, -1):
-        jump = log(gaps[-k]) - log(gaps[-k - 1])
-        if jump > max(1.0, 5 * steepness) and (k <= 1 + count // 500 or jump > 6):
-            return gaps[-k - 1]
-    return gaps[-1]
-
-
-def mean_and_deviation(values: Row) -> tuple[float, float]:
-    """The mean and the standard deviation, which for a constant is exactly 0, not rounding dust."""
-    low, high = min(values), max(values)
-    if low == high:
-        return float(low), 0.0
-    span = high / 2 - low / 2  # working in spans keeps the squares of huge numbers finite
-    mean = sum([v / len(values) for v in values])
-    shares = [(v / 2 - mean / 2) / span for v in values]
-    return mean, span * (2 * sqrt(sum([s * s for s in shares]) / len(values)))
-
-
-def group_means(keys: list[Any], signal: Vector) -> dict[Any, float]:
-    counts, means = tally(keys), dict.fromkeys(keys, 0.0)
-    for key, value in zip(keys, signal):
-        means[key] += value / counts[key]
-    return means
-
-
-def is_rough(numbers: Numbers, signal: Vector) -> bool:
-    """Do a value's answers differ from those of both its neighbours by more than chance allows?
-
-    So they do for a postcode, or a rush hour. For an age, they lie in between.
-    """
-    counts, means = tally(numbers), group_means(numbers, signal)
-    noise = sum([(s - means[v]) ** 2 for v, s in zip(numbers, signal)])
-    noise = max(noise / (len(numbers) - len(counts) or 1), 1e-4)
-    keys = sorted([v for v in counts if v is not None])
-    bumps = []
-    for a, b, c in zip(keys, keys[1:], keys[2:]):
-        low, high = sorted([means[a], means[c]])
-        bump = max(means[b] - high, low - means[b], 0.0)
-        bumps.append(bump * bump / (noise * (1 / counts[b] + 2 / (counts[a] + counts[c]))))
-    return sum(bumps) > 0.6 * len(bumps) + 4 * sqrt(len(bumps))
 
 
 def telling_words(days: Numbers, signals: Matrix) -> list[str]:

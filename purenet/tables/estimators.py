@@ -19,14 +19,15 @@ from ..support.checks import (
     pick,
 )
 from .cells import spelled_as, tally
-from .columns import mean_and_deviation, plan_columns
+from .columns import plan_columns
 from .encoding import encode_columns, input_count, input_rows
 from .kinds import column_numbers
 from .peers import as_array, is_array, sklearn_tags, untrained_error
 from .roles import decide_roles, role_notes
-from .schedule import Trainer, network_inputs
+from .schedule import Trainer, network_inputs, settings_for
 from .sheet import Sheet, as_sheet, counted, listed
 from .splits import find_groups
+from .statistics import standardized
 from .surprises import filled_notes, find_surprises
 from .targets import answer_columns, decode_labels, encode_labels, plan_classes, read_labels
 from .values import decode_values, encode_values, match_total, plan_values, wild_rows
@@ -180,11 +181,8 @@ class Estimator:
         if weights:
             mean = sum(weights) / len(weights)
             weights = [weight / mean for weight in weights]
-        x, settings = input_rows(columns, self.net_.sizes[0]), self.get_params()
-        if not self.epochs and any("brightest" in role for role in examples.sheet.roles):
-            settings["batch_size"] = self.batch_size or (128 if len(x) >= 10_000 else 32)
-            settings["early_stopping"] = False  # as for a folder of images
-            settings["epochs"] = max(2, min(30, 300 * settings["batch_size"] // len(x)))
+        x = input_rows(columns, self.net_.sizes[0])
+        settings = settings_for(examples.sheet, self.get_params())
         trainer = Trainer(self.net_, (x, y, weights), settings, options, callback)
         if passes is None:
             self.history_ = trainer.train(find_groups(examples.sheet))
@@ -431,11 +429,7 @@ class Regressor(Estimator):
         return self
 
     def begin(self, examples: Lesson, flat: bool, arrays: bool) -> list[Encoded]:
-        signals = []
-        for values in examples.answers[:5]:
-            mean, deviation = mean_and_deviation(values)
-            signals.append([(v - mean) / (deviation or 1.0) for v in values])
-        plans = self.plan(examples, signals)
+        plans = self.plan(examples, list(map(standardized, examples.answers[:5])))
         columns = encode_columns(plans, examples.sheet)
         scales = [plan_values(values, columns) for values in examples.answers]
         self.adopt(self.new_net(plans, len(scales), "linear"), plans, examples.notes, arrays)

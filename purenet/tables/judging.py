@@ -138,7 +138,7 @@ def suspect_notes(model: Model, sheet: Sheet, leanings: list[Leaning]) -> list[s
     name = leanings[0]["column"]
     plan = model.columns_[matched_names(model.columns_, sheet).index(name)]
     is_odd = plan["kind"] == "category" and (len(plan["values"]) >= 20 or named_like_id(name))
-    if plan["kind"] == "number" and not named_like_measure(name):
+    if plan["kind"] == "number" and not plan["unit"] and not named_like_measure(name):
         values = list(numbers_by_cell(plan, sheet, name).values())
         is_many = len(values) >= 0.9 * len(sheet.lines) or len(plan.get("values", [])) >= 20
         is_many = is_many and (plan["range"][1] - plan["range"][0] > 200 or "values" in plan)

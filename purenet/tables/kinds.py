@@ -36,6 +36,7 @@ if TYPE_CHECKING:
         name: Name
         kind: str  # "number", "date", "category", "words" or "ignored"
         why: str  # of an ignored column: "id", "group", "constant", ...
+        remedy: str  # the argument that would use it, if any
         brightest: float  # of a pixel: the value that counts as 1
 
 

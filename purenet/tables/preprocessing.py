@@ -9,10 +9,10 @@ from __future__ import annotations
 from ..metrics import distinct_labels
 from ..support.answers import plain
 from ..support.checks import as_list, check_number, check_rows, check_same_length, pick, shown
-from .columns import mean_and_deviation
 from .roles import identity_in, is_words, named_like_id
 from .sheet import as_sheet
 from .splits import copy_keys, linked_rows, owner_key, split_groups
+from .statistics import mean_and_deviation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

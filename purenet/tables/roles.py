@@ -34,7 +34,7 @@ ID_WORDS = word_set(
 )
 PERSONS = word_set(
     "patient customer client subject participant user person member student employee respondent "
-    "account household speaker cust kunde kunden patienten proband paciente cliente"
+    "visitor email account household speaker cust kunde kunden patienten proband paciente cliente"
 )
 MEASURES = word_set(
     "x t year month week day hour minute second time age dose step size length width height "
@@ -87,16 +87,14 @@ def decide_roles(
             is_index = name == "column1" and "column2" not in sheet.columns
             is_index = is_index or (are_classes and name == sheet.names[0] and len(numbers) >= 50)
             if (is_index and not is_date) or answers_follow(numbers, answers, are_classes):
-                role["kind"], role["why"] = (
-                    "ignored",
-                    "sorted like the answers" if is_date else "id",
-                )
+                role["kind"], role["remedy"] = "ignored", "numeric="
+                role["why"] = "sorted like the answers" if is_date else "id"
     return roles
 
 
 def role_of(sheet: Sheet, name: Name, forced: str, answers: list[Any]) -> Role:
-    def ignored(why: str) -> Role:
-        return {"name": name, "kind": "ignored", "why": why}
+    def ignored(why: str, remedy: str = "") -> Role:
+        return {"name": name, "kind": "ignored", "why": why, "remedy": remedy}
 
     if forced in ("ignore", "group"):
         return ignored("as asked" if forced == "ignore" else "group, as asked")
@@ -116,26 +114,28 @@ def role_of(sheet: Sheet, name: Name, forced: str, answers: list[Any]) -> Role:
             return ignored("constant")
         if is_code and not forced and all(map(is_whole, known)):
             is_text = True
-        elif not forced and are_dates_in_digits(known, name, cells):
+        elif not forced and are_dates_in_digits(known, name):
             role["kind"], role["day_first"] = "date", False
     if is_text and named_like_id(name) and (why := identity_in(name, cells, answers)):
-        return ignored(why)
+        as_number = "numeric=" if role["kind"] == "number" else ""
+        return ignored(why, "categorical=" if why == "group" else as_number)
     if not is_text:
         return role
     kind = kind_of_text(one_spelling(for_each(category_text, cells)))
-    return {"name": name, "kind": kind} if kind in ("category", "words") else ignored(kind)
+    if kind in ("category", "words"):
+        return {"name": name, "kind": kind}
+    return ignored(kind, "" if kind in ("id", "constant") else "categorical=")
 
 
-def are_dates_in_digits(values: list[float], name: Name, cells: list[Cell]) -> bool:
-    """20240131 speaks for itself, and so does Unix time in order; 45306 needs a telling name."""
+def are_dates_in_digits(values: list[float], name: Name) -> bool:
+    """20240131 speaks for itself, and so does Unix time; 45306 needs a telling name."""
     if not values or None in [days_in(min(values), False), days_in(max(values), False)]:
         return False
     if 19000000 < min(values) < 22000000:
         return all(is_whole(v) and days_in(v, False) is not None for v in values[:200])
     stems = {word[:3] if word[:4] in ("date", "datu") else word for word in name_words(name)}
-    if stems & word_set("dat timestamp created updated dob fecha"):
-        return True
-    return min(values) > 9e8 and max(values) < 2.2e9 and is_in_order([str(c) for c in cells])
+    is_unix = min(values) > 9e8 and max(values) < 2.2e9
+    return is_unix or bool(stems & word_set("dat timestamp created updated dob fecha"))
 
 
 def identity_in(name: Name, cells: list[Cell], answers: list[Any]) -> str:
@@ -234,8 +234,8 @@ def role_notes(roles: list[Role], sheet: Sheet) -> list[str]:
     if ignored:
         reasons = [f"{listed([role['name']])} ({role['why']})" for role in ignored[:12]]
         more = f" and {counted(len(ignored) - 12, 'other')}" if ignored[12:] else ""
-        judged = {role["why"] for role in ignored} - {"constant", "empty", "as asked"}
-        remedy = " To use one, name it in numeric= or categorical=." if judged else ""
+        remedies = " or ".join(sorted({role["remedy"] for role in ignored} - {""}))
+        remedy = f" To use one, name it in {remedies}." if remedies else ""
         notes.append(f"Ignored: {', '.join(reasons)}{more}.{remedy}")
     for role in roles:
         cells = sheet.columns[role["name"]][:50] if role["kind"] == "date" else []

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from ..network import Sequential
     from ..support.types import Callback, History, Progress, Vector
+    from .sheet import Sheet
     from .splits import Groups
 
 
@@ -88,6 +89,19 @@ class Trainer:
         """More passes, in a new order, and more gently the longer the network has trained."""
         share = 1 / sqrt(1 + steps_so_far / 500)
         return self.run(list(range(len(self.x))), epochs, share, steps_so_far)
+
+
+def settings_for(sheet: Sheet, params: dict[str, Any]) -> dict[str, Any]:
+    """Pixels and words are many inputs, which take few passes. Pixels train as IDX files do."""
+    rows, usual = len(sheet.lines), {}
+    if any("brightest" in role for role in sheet.roles):
+        size = 128 if rows >= 10_000 else 32
+        usual = {"batch_size": size, "epochs": max(2, min(30, 300 * size // rows))}
+        params["early_stopping"] = params["early_stopping"] and params["epochs"] is not None
+    elif rows >= 2000 and any(role["kind"] == "words" for role in sheet.roles):
+        usual = {"batch_size": 64 if rows < 40_000 else 128, "epochs": 5}
+    params.update({name: usual[name] for name in usual if params[name] is None})
+    return params
 
 
 def plan_steps(rows: int, settings: dict[str, Any], regresses: bool) -> tuple[int, int]:

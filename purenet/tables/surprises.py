@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from ..support.checks import shown
 from .cells import spelled_as
-from .columns import typical_size
 from .encoding import matched_names
 from .kinds import numbers_by_cell, odd_rows
 from .sheet import counted, listed
+from .statistics import typical_size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..support.checks import check_name, shown
 from .cells import category_text, is_whole, name_key, tally
 from .kinds import column_kind, column_numbers
-from .roles import is_words
+from .roles import is_words, named_like_id
 from .sheet import listed
 from .targets import read_labels
 
@@ -31,6 +31,9 @@ def find_target(sheet: Sheet) -> tuple[Name, str]:
             return first, "the first column, before the pixels"
         if column_kind(sheet, last)["kind"] == "text" and is_words(sheet.columns[last]):
             return first, "the first column, as the last is free text"
+    count = len(sheet.distinct(last))
+    if len(sheet.names) > 2 and count == len(sheet.lines) >= 10 and named_like_id(last):
+        return sheet.names[-2], "the last column but an id"
     return last, "the last column"
 
 

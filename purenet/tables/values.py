@@ -10,8 +10,8 @@ from __future__ import annotations
 
 from math import exp
 
-from .columns import mean_and_deviation, tame_reach
 from .encoding import draw_in
+from .statistics import least_squares, mean_and_deviation, standardized, tame_reach
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def wild_rows(values: Vector) -> list[int]:
 def plan_values(values: Vector, columns: list[Encoded]) -> Scale:
     mean, deviation = mean_and_deviation(values)
     scale: Scale = {"center": mean, "scale": deviation, "line": []}
-    z = [(v - mean) / (deviation or 1.0) for v in values]
+    z = standardized(values)
     inputs = [column["z"] for column in columns if column["z"]]
     if deviation and 0 < len(inputs) <= min(30, len(values) / 5):
         line = [deviation * slope for slope in least_squares(inputs, z)]
@@ -53,21 +53,6 @@ def plan_values(values: Vector, columns: list[Encoded]) -> Scale:
     scale["never_negative"] = min(values) >= 0
     scale["skewed"] = abs(sum([v * v * v for v in z])) > 1.5 * len(z)
     return scale
-
-
-def least_squares(inputs: Matrix, target: Vector) -> Vector:
-    """A slope for each input column, by solving the normal equations on some of the rows."""
-    columns = [column[:: 1 + len(target) // 1000] for column in inputs + [target]]
-    means = [sum(column) / len(column) for column in columns]
-    columns = [[v - mean for v in column] for column, mean in zip(columns, means)]
-    rows = [[sum([a * b for a, b in zip(u, v)]) for v in columns] for u in columns[:-1]]
-    for k, row in enumerate(rows):
-        row[k] = row[k] * 1.0001 + 1e-9  # so that columns which copy each other share the slope
-    for k in range(len(rows)):  # Gauss and Jordan's elimination
-        pivot = [v / rows[k][k] for v in rows[k]]
-        rows = [[v - row[k] * p for v, p in zip(row, pivot)] for row in rows]
-        rows[k] = pivot
-    return [row[-1] for row in rows]
 
 
 def line_values(line: Vector, columns: list[Encoded], count: int) -> Vector:
