@@ -53,7 +53,7 @@ def sigmoid(z: float) -> float:
     >>> sigmoid(0), sigmoid(-1000)
     (0.5, 0.0)
     """
-    return 1.0 / (1.0 + exp(-z)) if z > -700.0 else exp(z)
+    return 1.0 / (1.0 + exp(-z)) if z > -80.0 else exp(z)
 
 
 class Sigmoid(Layer):

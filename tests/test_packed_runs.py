@@ -44,6 +44,10 @@ def lanes_used():
         yield used
 
 
+def in_lanes():
+    return mock.patch("purenet.support.run.training_pays", return_value=True)
+
+
 def in_floats():
     return mock.patch("purenet.support.run.training_pays", return_value=False)
 
@@ -109,8 +113,11 @@ class AwkwardData(Case):
         rng = random.Random(0)
         flags = [[float(rng.random() < 0.06) for _ in range(12)] for _ in range(256)]
         x, y = [[rng.gauss(30_000, 1), *row] for row in flags], [int(any(row)) for row in flags]
-        gap = LikeFloats.gap(self, lambda: MLP([13, 96, 2]), x, y, Adam(0.02), 64, epochs=1)
-        self.assertLess(gap, 0.05)
+        net = MLP([13, 32, 2])
+        with in_lanes(), lanes_used() as used:
+            history = fit(net, x, y, optimizer=Adam(0.02, final_rate=0), epochs=120)
+        self.assertEqual(set(used), {64})
+        self.assertGreater(min(history["accuracy"][-1], net.evaluate(x, y)["accuracy"]), 0.98)
 
     def test_each_way_of_losing_precision_is_noticed(self):
         sure = MLP([40, 32, 2])

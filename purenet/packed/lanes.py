@@ -20,7 +20,8 @@ a lane's top bit says whether its count was.
 
 *Overflow.* A count that outgrew its lane would spoil its neighbour in silence. So every matrix
 carries a `bound` that no count exceeds, every operation works out its result's bound before it
-starts, and where that would not fit, it first rounds its operands to a larger step.
+starts, and where that would not fit, it first rounds its operands to a larger step. A product's
+bound is the length of A's longest row times that of B's longest column (Cauchy-Schwarz).
 """
 
 from __future__ import annotations
@@ -133,7 +134,7 @@ class Lanes:
         bound, tallest = self.measured
         if 3 * self.bound > 4 * bound:
             bound = self.bound = min(self.bound, size_bound(self.words(), self.width, self.bits))
-        if 3 * self.tallest > 4 * tallest:
+        if 2 * self.tallest > 3 * tallest:
             tallest = self.measure_columns()
         self.measured = bound, tallest
 
