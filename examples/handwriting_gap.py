@@ -5,10 +5,10 @@ larger page stand in for real ones, and every step trains on fewer digits.
 """
 
 from examples.data import data_path
-from purenet import MLP, Adam, fit
+from purenet import MLP, LayerAdam, fit
 from purenet.digits import DigitReader, make_digits
-from purenet.digits.features import images_to_features
 from purenet.digits.recipes import HANDWRITING, QUICK
+from purenet.digits.seeing import images_to_features
 from purenet.files.images.idx import read_idx_split
 
 folder = data_path(__doc__)
@@ -31,7 +31,7 @@ for name, per_class, variations, settings in steps:
     pictures, labels = make_digits(per_class, 0, **variations)
     x = images_to_features(settings, pictures)
     net = MLP([len(x[0]), 64, 10])
-    fit(net, x, labels, optimizer=Adam(0.015, final_rate=0), epochs=3, batch_size=50)
+    fit(net, x, labels, optimizer=LayerAdam(0.015, final_rate=0), epochs=3, batch_size=50)
     reader = DigitReader(net, settings)
     own = reader.score(*make_digits(few // 3, 1, **variations))
     print(f"{name:42} {own:8.1%} {reader.score(*real):8.1%}")

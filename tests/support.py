@@ -16,7 +16,8 @@ from pathlib import Path
 from purenet import MLP, Classifier, Regressor, fit, one_hot
 from purenet.cli import main
 from purenet.digits import DigitReader
-from purenet.digits.recipes import HANDWRITING, QUICK, recipe_digits
+from purenet.digits.examples import recipe_digits
+from purenet.digits.recipes import HANDWRITING, QUICK
 
 ROOT = Path(__file__).resolve().parent.parent
 

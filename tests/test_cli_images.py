@@ -10,10 +10,11 @@ from unittest import mock
 
 from purenet.cli.progress import Progress
 from purenet.digits import make_digits, render_digit
-from purenet.files import load_model
+from purenet.files import load_model, save_model
 from purenet.views.pictures import show_pictures
 from purenet.views.terminal import Screen
 
+from .pages import drawn, number, on_paper, quick_reader
 from .support import ROOT, FolderCase
 from .test_png import header, png_bytes
 
@@ -21,6 +22,12 @@ from .test_png import header, png_bytes
 def png(rows):
     body = zlib.compress(b"".join(bytes([0, *row]) for row in rows))
     return png_bytes([(b"IHDR", header(len(rows[0]), len(rows))), (b"IDAT", body)])
+
+
+def write_picture(path, ink):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    page = on_paper(ink, lambda x, y: 0.9 - 0.2 * x)
+    path.write_bytes(png([[round(255 * tone) for tone in row] for row in page]))
 
 
 def write_idx_folder(folder, per_class):
@@ -56,6 +63,52 @@ class Images(FolderCase):
         )
         self.assertIn("what it saw", self.cli("predict", model, self.folder / "seven.png"))
         self.cli_refuses("blank.png", "predict", model, self.folder / "blank.png")
+
+    def test_a_batch_gives_text_and_outlives_a_bad_file(self):
+        save_model(quick_reader(), model := self.folder / "m.json")
+        write_picture(self.folder / "in" / "a.PNG", number("274"))
+        self.write("in/b.jpg", ["not a picture"])
+        self.write("in/notes.txt", ["nor this"])
+        write_picture(self.folder / "in" / "more" / "c.png", drawn(7))
+        records = self.cli_json("predict", model, self.folder / "in")
+        answers = [(r["text"], r["prediction"], "error" in r) for r in records]
+        self.assertEqual(answers, [("274", None, False), (None, None, True), ("7", 7, False)])
+        self.assertIn("b.jpg", self.errors)
+        self.cli("predict", model, self.folder / "in", "--output", self.folder / "out.csv")
+        self.assertIn(",,274,", (self.folder / "out.csv").read_text("utf-8"))
+
+    def test_a_folder_of_classes(self):
+        for name, digit in [("ring", 0), ("sieben ä", 7)]:
+            for height in range(28, 40, 2):
+                write_picture(self.folder / "data" / name / f"{height}.png", drawn(digit, height))
+        self.write("data/ring/bad.png", ["?"])
+        self.write("data/ring/._28.png", ["macOS metadata"])
+        model, data = self.folder / "m.json", self.folder / "data"
+        small = ["--hidden", 8, "--epochs", 2, "--report", self.folder / "r.html"]
+        trained = self.cli_json("train", data, *small, "--save", model)
+        self.assertEqual(
+            (trained["accuracy"], load_model(model).classes_), (1, ["ring", "sieben ä"])
+        )
+        self.assertEqual(sum("bad.png" in note or "._" in note for note in trained["notes"]), 1)
+        scores = self.cli_json("evaluate", model, data)
+        self.assertEqual((scores["accuracy"], scores["rows"]), (1, 12))
+        self.cli_refuses("subfolder", "train", data / "ring")
+
+    def test_a_digit_reader_is_evaluated_on_a_test_folder(self):
+        save_model(quick_reader(), model := self.folder / "m.json")
+        for place, ink in [("train/0", drawn(2)), ("test/7", drawn(7)), ("test/42", number("42"))]:
+            write_picture(self.folder / place / "a.png", ink)
+        write_picture(self.folder / "test" / "7" / "blank.png", [[0.0] * 40] * 40)
+        self.assertAlmostEqual(self.cli_json("evaluate", model, self.folder)["accuracy"], 2 / 3)
+
+    def test_the_curve_watches_a_fair_sample_of_a_sorted_test_file(self):
+        write_idx_folder(self.folder, 20)
+        path = self.folder / "t10k-labels-idx1-ubyte"
+        labels = path.read_bytes()
+        path.write_bytes(labels[:8] + bytes((n + 1) % 10 for n in labels[8:68]) + labels[68:])
+        with mock.patch("purenet.cli.image_job.WATCHED", 60):  # the first 60 are all mislabelled
+            run = self.cli_json("train", self.folder, "--hidden", 16, "--report", self.folder / "r")
+        self.assertAlmostEqual(run["history"]["val_accuracy"][-1], run["accuracy"], delta=0.15)
 
     def test_an_idx_folder(self):
         write_idx_folder(self.folder, 40)

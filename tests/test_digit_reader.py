@@ -5,76 +5,26 @@ import math
 import random
 import unittest
 
-from purenet import MLP, Adam, fit
-from purenet.digits import DigitReader, make_digits
-from purenet.digits.features import direction_maps, images_to_features
-from purenet.digits.paper import spread_light
-from purenet.digits.reader import check_reader_settings, settings_for_images
-from purenet.digits.recipes import HANDWRITING, QUICK, recipe_digits
+from purenet import MLP, Dense, Dropout, Sequential, from_dict, to_dict
+from purenet.digits import DigitReader, make_digits, train_reader
+from purenet.digits.examples import recipe_digits
+from purenet.digits.features import direction_maps
+from purenet.digits.grids import fold_row, spread_light
+from purenet.digits.recipes import HANDWRITING, QUICK
+from purenet.digits.seeing import images_to_features
+from purenet.digits.settings import check_reader_settings, settings_for_rows
 
-# Polylines in a unit square. None of them comes from the renderer's glyphs.
-RING = [(0.5 + 0.33 * math.sin(k / 3), 0.5 + 0.5 * math.cos(k / 3)) for k in range(20)]
-SHAPES = {
-    0: [RING],
-    2: [[(0.2, 0.2), (0.4, 0), (0.7, 0.05), (0.78, 0.3), (0.2, 1), (0.85, 1)]],
-    4: [[(0.3, 0), (0.15, 0.6), (0.9, 0.6)], [(0.7, 0.1), (0.7, 1)]],
-    7: [[(0.15, 0), (0.85, 0), (0.4, 1)]],
-}
-
-
-def drawn(digit, height=40, pen=4, page=(70, 60), corner=(10, 10)):
-    """White ink on black, from a square pen."""
-    image = [[0.0] * page[0] for _ in range(page[1])]
-    for line in SHAPES[digit]:
-        for (x0, y0), (x1, y1) in zip(line, line[1:]):
-            for step in range(2 * height):
-                t = step / (2 * height)
-                x = corner[0] + int(height * (x0 + t * (x1 - x0)))
-                y = corner[1] + int(height * (y0 + t * (y1 - y0)))
-                for row in image[y : y + pen]:
-                    row[x : x + pen] = [1.0] * pen
-    return image
-
-
-def on_paper(ink, light, noise=0.0, strength=0.8, specks=0):
-    """Dark ink under `light`, a function of the place on the page."""
-    rng = random.Random(1)
-    h, w = len(ink), len(ink[0])
-    image = [
-        [light(x / w, y / h) * (1 - strength * ink[y][x]) + rng.gauss(0, noise) for x in range(w)]
-        for y in range(h)
-    ]
-    for _ in range(specks):
-        image[rng.randrange(h)][rng.randrange(w)] = 0.0
-    return image
-
-
-def cropped(image):
-    for _ in range(2):
-        image = [list(line) for line in zip(*[row for row in image if any(row)])]
-    return image
+from .pages import LIGHTS, SHAPES, cropped, drawn, on_paper, pen_lines, quick_reader
 
 
 def likeness(a, b):
     return sum(u * v for u, v in zip(a, b)) / math.hypot(*a) / math.hypot(*b)
 
 
-LIGHTS = {
-    "grey": lambda x, y: 0.6,
-    "slope": lambda x, y: 0.5 + 0.3 * x + 0.2 * y,
-    "vignette": lambda x, y: 1 - (x - 0.4) ** 2 - 0.6 * (y - 0.5) ** 2,
-    "shadow": lambda x, y: 0.7 + 0.2 * math.tanh(20 * (x - 0.4)),
-}
-
-
 class ReaderTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        x, y, _ = recipe_digits(QUICK, QUICK["per_class"], 0)
-        net = MLP([256, *QUICK["hidden"], 10], seed=0)
-        optimizer = Adam(QUICK["rate"], final_rate=0.0)
-        fit(net, x, y, optimizer=optimizer, epochs=QUICK["epochs"], batch_size=QUICK["batch_size"])
-        cls.reader = DigitReader(net, QUICK["settings"])
+        cls.reader = quick_reader()
 
     def assert_reads(self, make):
         self.assertEqual(self.reader.predict(make(digit) for digit in SHAPES), list(SHAPES))
@@ -163,13 +113,78 @@ class ReaderTest(unittest.TestCase):
             w, h = (rng.choice((1, 2, 5, 12, 13, 30, 90)) for _ in range(2))
             share = rng.random() ** 3
             image = [[rng.random() * (rng.random() < share) for _ in range(w)] for _ in range(h)]
-            for frame in ("upright", "strokes", "object"):
+            for frame in ("upright", "strokes", "drawing", "object", "whole"):
                 try:
                     (row,) = images_to_features({**QUICK["settings"], "frame": frame}, [image])
                 except ValueError as error:
                     self.assertIn("blank", str(error))
                 else:
                     self.assertTrue(len(row) == 256 and 0 <= min(row) <= max(row) <= 1)
+
+
+class LearningTest(unittest.TestCase):
+    def test_fit_learns_odd_digits_one_at_a_time_and_keeps_the_rest(self):
+        reader = from_dict(to_dict(quick_reader()))
+
+        def odd(lines, height):
+            return pen_lines(lines, height, 3, (70, 60), (10, 10))
+
+        peak = [[(0, 1), (0.45, 0), (0.9, 1)]]
+        cup = [[(0, 0), (0.1, 0.9), (0.5, 1), (0.8, 0.9), (0.9, 0)]]
+        unseen = [odd(peak, 33), odd(cup, 33)]
+        self.assertEqual(reader.score(unseen, [3, 5]), 0)
+        reader.fit([odd(peak, 40)], [3]).fit([odd(cup, 40)], ["5"])
+        self.assertEqual(reader.predict(unseen), [3, 5])
+        self.assertGreater(reader.score(*make_digits(30, seed=99)), 0.96)
+        self.assertEqual(reader.fit([odd(cup, 40)], [0]).predict(unseen), [3, 0])
+
+    def test_a_refused_lesson_changes_nothing(self):
+        reader = from_dict(before := to_dict(quick_reader()))
+        for words, images, labels in [
+            ("the classes are", [drawn(7)], [12]),
+            ("image 1 is blank", [drawn(7), [0.0] * 64], [7, 1]),
+            ("same length", [drawn(7)], [7, 7]),
+        ]:
+            self.assertRaisesRegex(ValueError, words, reader.fit, images, labels)
+        self.assertEqual(to_dict(reader), before)
+
+    def test_symbols_keep_their_names_their_boxes_and_their_lean(self):
+        symbols = {
+            "box": [[(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]],
+            "=": [[(0, 0.2), (1, 0.2)], [(0, 0.8), (1, 0.8)]],
+            "/": [[(0.8, 0), (0.2, 1)]],
+            "\\": [[(0.2, 0), (0.8, 1)]],
+        }
+
+        def images(height):
+            return [pen_lines(lines, height, 2, (60, 60), (8, 8)) for lines in symbols.values()]
+
+        reader = from_dict(to_dict(train_reader(images(40), list(symbols), hidden=[16], epochs=4)))
+        self.assertEqual(reader.classes_, sorted(symbols))
+        self.assertEqual([reader.read(image) for image in images(29)], list(symbols))
+
+    def test_classes_that_are_only_numbered_are_not_mixed_with_digits(self):
+        images = [drawn(7), drawn(4)]
+        for labels, frame in ([7, 4], "upright"), ([0, 1], "drawing"):
+            reader = train_reader(images, labels, per_class=20, hidden=[16], epochs=3)
+            self.assertEqual((reader.settings["frame"], reader.predict(images)), (frame, labels))
+
+    def test_framed_rows_read_alike_flat_nested_or_inverted(self):
+        rows, labels = make_digits(30, seed=1, shift=0, scale=1)
+        reader = train_reader(rows, [1 + n for n in labels], framed=True, hidden=[16], epochs=8)
+        self.assertEqual(reader.classes_, list(range(1, 11)))
+        for images in (rows[:30], [[1 - tone for tone in row] for row in rows[:30]]):
+            nested = [fold_row(row, 16) for row in images]
+            self.assertEqual(reader.predict_proba(images), reader.predict_proba(nested))
+        self.assertGreater(reader.score(rows, [1 + n for n in labels]), 0.6)
+        self.assertEqual(max(reader.see([1 - tone for tone in rows[0]])[:16]), 0)
+
+    def test_any_network_and_sound_classes(self):
+        net = Sequential([Dense(4, "tanh"), Dropout(0.1), Dense(2, "softmax")], input_shape=256)
+        self.assertIn(DigitReader(net, QUICK["settings"], ["a", "b"]).read(drawn(7)), "ab")
+        for classes in (["a"], ["a", "a"], [0.5, 1]):
+            self.assertRaises((ValueError, TypeError), DigitReader, net, QUICK["settings"], classes)
+        self.assertRaisesRegex(TypeError, "colour", train_reader, colour=1)
 
 
 class FeatureTest(unittest.TestCase):
@@ -204,7 +219,7 @@ class FeatureTest(unittest.TestCase):
 class SettingsTest(unittest.TestCase):
     def test_pen_strokes_are_framed_like_the_training_rows(self):
         rows = [sum(drawn(digit, 18, 2, (28, 28), (4, 4)), []) for digit in SHAPES]
-        settings = settings_for_images(rows)
+        settings = settings_for_rows(rows)
         self.assertEqual(json.loads(json.dumps(settings)), settings)
         self.assertEqual((settings["size"], settings["frame"]), (28, "strokes"))
         self.assertEqual(images_to_features(settings, rows), rows)
@@ -213,7 +228,7 @@ class SettingsTest(unittest.TestCase):
 
     def test_a_filled_object_keeps_its_greys_and_its_lean(self):
         shirt = [[(4 <= x - y // 4 < 18) * (13 + y) / 40 for x in range(28)] for y in range(28)]
-        settings = settings_for_images([sum(shirt, [])])
+        settings = settings_for_rows([sum(shirt, [])])
         self.assertEqual(settings["frame"], "object")
         (seen,) = images_to_features(settings, [[[1 - tone for tone in row] for row in shirt]])
         for a, b in zip(seen, sum(shirt, [])):

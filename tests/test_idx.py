@@ -126,6 +126,16 @@ class ReadSplitTest(IdxCase):
         self.write(LABELS, "train-labels-idx1-ubyte")
         self.assertEqual(read_idx_split(self.folder, "train")[0], ROWS)
 
+    def test_qmnist_labels_are_the_first_of_eight_columns(self) -> None:
+        rows = struct.pack(
+            ">16i", 7, 4, 2578, 69, 37, 279260, 0, 0, 3, 4, 2359, 55, 32, 253328, 0, 0
+        )
+        self.write(IMAGES, "qmnist-test-images-idx3-ubyte")
+        self.write(idx_bytes((2, 8), rows, value_type=12), "qmnist-test-labels-idx2-int")
+        self.assertEqual(read_idx_split(self.folder, "test"), (ROWS, [7, 3]))
+        other = self.write(idx_bytes((8, 2), rows, value_type=12))
+        self.assertRaisesRegex(ValueError, "int32", read_idx, other)
+
     def test_emnist_is_stood_upright(self) -> None:
         self.write(IMAGES, "emnist-digits-test-images-idx3-ubyte")
         self.write(LABELS, "emnist-digits-test-labels-idx1-ubyte")

@@ -1,175 +1,157 @@
-"""Training on pictures: rendered digits, or a folder of IDX files such as MNIST."""
+"""Training on pictures: rendered digits, a folder of IDX files, or a folder of folders."""
 
 from __future__ import annotations
 
 from argparse import Namespace
 
-from ..digits.features import DIRECTION_CELLS, images_to_features
-from ..digits.reader import DigitReader, check_reader_settings, settings_for_images
-from ..digits.recipes import HANDWRITING, QUICK, recipe_digits
-from ..matrix import argmax, transpose
-from ..network import MLP
-from ..optimizers import Adam
-from ..support.checks import check_sizes
-from ..support.scores import score_classes
-from ..tables.preprocessing import one_hot, train_test_split
-from ..training import fit
+from ..digits.courses import digit_course, picture_course, row_course
+from ..digits.examples import recipe_digits
+from ..digits.features import DIRECTION_CELLS, picture_features
+from ..digits.recipes import HANDWRITING, QUICK, changed_recipe
+from ..matrix import transpose
+from ..rng import Rng
+from ..support.checks import pick
 from ..views.pictures import show_pictures
-from ..views.scores import show_scores
-from ..views.terminal import BOLD, Screen
+from ..views.terminal import BOLD, Screen, label_text
+from .image_scores import Exam, exam_from_folder, exam_from_images, judge_images
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
-    from ..matrix import Matrix, Vector
-    from ..support.monitor import Callback, History
+    from ..digits.courses import Course
+    from ..digits.marks import ClassName
+    from ..digits.recipes import Choices
+    from ..files.images.folders import ImageFiles
+    from ..support.scores import Scores
+    from ..support.types import Callback, History, Vector
 
-MAX_PER_CLASS = 20_000
 TEST_PER_CLASS = 100
 TEST_SEED_OFFSET = 1_000_003
+WATCHED = 2_000  # test images that the report's validation curve follows
 
 
 class ImageJob:
-    """`x` and `y` to train on; `test_x` and `test_y` to test on; `pictures` of both to show."""
+    """A `course` to train on, and an `exam` to test on."""
 
     def __init__(self, args: Namespace, screen: Screen) -> None:
         self.args, self.screen = args, screen
-        self.recipe = self.render() if args.data is None else self.read()
+        self.course, self.exam = self.render() if args.data is None else self.read()
+        self.model, self.y = self.course.reader, self.course.y
+        self.net = self.model.net
         show_pictures(screen, self.samples())
-        sizes = [len(self.x[0]), *self.choice("hidden"), 1 + max(1, *self.y, *self.test_y)]
-        self.net = MLP(sizes, seed=args.seed)
-        self.model = DigitReader(self.net, self.recipe["settings"])
         screen.heading("Network")
         screen.show(*("  " + line for line in self.net.summary().splitlines()))
 
-    def choice(self, name: str, option: str = "") -> Any:
-        """What the command line says, or else what the recipe does."""
-        given = getattr(self.args, option or name)
-        return self.recipe[name] if given is None else given
+    def choices(self) -> Choices:
+        """What the command line changes in the recipe."""
+        given = dict(vars(self.args), rate=self.args.learning_rate)
+        choices: Choices = {}
+        for name in ("per_class", "hidden", "epochs", "batch_size", "rate"):
+            if given[name] is not None:
+                choices[name] = given[name]
+        return choices
 
-    def render(self) -> dict[str, Any]:
-        args, screen = self.args, self.screen
-        recipe = self.recipe = HANDWRITING if args.handwriting else QUICK
-        per_class = self.choice("per_class")
-        if per_class > MAX_PER_CLASS:
-            raise ValueError(f"--per-class is past the limit of {MAX_PER_CLASS:,}: lower it")
-        check_sizes([check_reader_settings(recipe["settings"]), *self.choice("hidden"), 10])
-        if args.test:
-            images, self.test_y = read_images(args.test, "test")
-            self.test_pictures = images
-            self.test_x = images_to_features(recipe["settings"], images)
-        else:
-            self.test_x, self.test_y, self.test_pictures = recipe_digits(
-                recipe, TEST_PER_CLASS, args.seed + TEST_SEED_OFFSET
-            )
-        screen.say(f"Rendering {10 * per_class:,} digits from pen strokes", BOLD)
-        self.x, self.y, self.pictures = recipe_digits(
-            recipe, per_class, args.seed, lambda done, total: screen.bar("rendering", done / total)
-        )
-        return recipe
+    def count(self, done: int, total: int) -> None:
+        self.screen.bar("preparing", done / total)
 
-    def read(self) -> dict[str, Any]:
-        from ..files.images.idx import has_idx_split
-
+    def render(self) -> tuple[Course, Exam]:
         args = self.args
-        self.screen.say(f"Reading images from {args.data}", BOLD)
-        self.x, self.y = read_images(args.data, "train")
-        if args.test or has_idx_split(args.data, "test"):
-            self.test_x, self.test_y = read_images(args.test or args.data, "test")
+        recipe = changed_recipe(HANDWRITING if args.handwriting else QUICK, self.choices())
+        self.screen.say(f"Rendering {10 * recipe['per_class']:,} digits from pen strokes", BOLD)
+        course = digit_course(recipe, args.seed, self.count)
+        if args.test:
+            return course, exam_from_folder(course.reader, args.test, self.screen)
+        _, labels, pictures = recipe_digits(recipe, TEST_PER_CLASS, args.seed + TEST_SEED_OFFSET)
+        return course, Exam(pictures, list(labels))
+
+    def read(self) -> tuple[Course, Exam]:
+        from ..files.images.folders import ImageFiles, read_image_folder, split_folder
+        from ..files.images.idx import has_idx_split, read_idx_split
+
+        args, screen = self.args, self.screen
+        screen.say(f"Reading images from {args.data}", BOLD)
+        labels: list[ClassName]
+        if is_idx := has_idx_split(args.data, "train") or has_idx_split(args.data, "test"):
+            rows, numbers = read_idx_split(args.data, "train")
+            labels, has_test = list(numbers), has_idx_split(args.data, "test")
         else:
-            self.screen.note("There are no test files, so a fifth of the images is held out.")
-            self.x, self.test_x, self.y, self.test_y = train_test_split(
-                self.x, self.y, seed=args.seed, stratify=True
+            files, labels = read_image_folder(split_folder(args.data, "train") or args.data)
+            has_test = all(split_folder(args.data, split) for split in ("train", "test"))
+        kept = list(range(len(labels)))
+        held: list[int] = []
+        if not args.test and not has_test:
+            screen.note("There are no test files, so a fifth of the images is held out.")
+            kept, held = hold_a_fifth_out(labels, args.seed)
+        if is_idx:
+            course = row_course(pick(rows, kept), pick(labels, kept), self.choices(), args.seed)
+        else:
+            course = self.learn_files(ImageFiles(pick(files.paths, kept)), pick(labels, kept))
+        if held:
+            images = pick(rows, held) if is_idx else ImageFiles(pick(files.paths, held))
+            exam = exam_from_images(course.reader, images, pick(labels, held), screen, is_idx)
+        else:
+            exam = exam_from_folder(course.reader, args.test or args.data, screen, is_idx)
+        screen.say(f"{len(kept):,} to train on, {len(exam.labels):,} to test on")
+        return course, exam
+
+    def learn_files(self, files: ImageFiles, labels: list[ClassName]) -> Course:
+        def skipped(number: int, error: Exception) -> None:
+            self.screen.note(
+                f"Left out: {str(error).replace(f'image {number}', str(files.paths[number]))}"
             )
-        if len(self.test_x[0]) != len(self.x[0]):
-            raise ValueError("the training and test images differ in size: use a matching pair")
-        self.pictures, self.test_pictures = self.x, self.test_x
-        self.screen.say(f"{len(self.x):,} to train on, {len(self.test_x):,} to test on")
-        batch_size = 128 if len(self.x) >= 10_000 else 32
-        return {
-            "settings": settings_for_images(self.x),
-            "hidden": (128, 64),
-            "epochs": max(2, min(30, 300 * batch_size // len(self.x))),
-            "batch_size": batch_size,
-            "rate": 0.007,
-            "doubt": 0.05,
-        }
+
+        course = picture_course(files, labels, self.choices(), self.args.seed, skipped, self.count)
+        if course.recipe["per_class"]:
+            self.screen.note("These are digits, so rendered ones are learned beside them.")
+        return course
 
     def train(self, progress: Callback) -> History:
         self.screen.heading("Training")
+        if not self.args.report:
+            return self.course.train(progress)
         # The report's validation curve only watches test images: nothing is chosen by it.
-        watched = (self.test_x[:2000], self.test_y[:2000]) if self.args.report else None
-        return fit(
-            self.net,
-            self.x,
-            softened(self.y, self.net.sizes[-1], self.recipe["doubt"]),
-            optimizer=Adam(self.choice("rate", "learning_rate"), final_rate=0.0),
-            epochs=self.choice("epochs"),
-            batch_size=self.choice("batch_size"),
-            seed=self.args.seed,
-            validation_data=watched,
-            callback=progress,
-        )
+        exam, classes = self.exam, self.model.classes_
+        order = Rng(self.args.seed).permutation(len(exam.labels))
+        chosen = [i for i in order if exam.labels[i] in classes and i not in exam.texts][:WATCHED]
+        x = [picture_features(self.model.settings, exam.pictures[i]) for i in chosen]
+        y = [classes.index(exam.labels[i]) for i in chosen]
+        return self.course.train(progress, (x, y) if chosen else None)
 
-    def test(self) -> dict[str, Any]:
-        outputs: Matrix = []
-        for start in range(0, len(self.test_x), 500):
-            self.screen.bar("testing", start / len(self.test_x))
-            outputs += self.net.predict(self.test_x[start : start + 500])
-        scores, self.mistakes = judge_images(self.screen, self.test_pictures, self.test_y, outputs)
+    def test(self) -> Scores:
+        scores, self.mistakes = judge_images(self.screen, self.model, self.exam)
         return scores
 
     def samples(self) -> list[tuple[Vector, str]]:
-        return [(p, f"label {label}") for p, label in zip(self.pictures[:24], self.y)]
+        return [(p, f"label {label_text(label)}") for p, label in self.course.pictures[:24]]
 
     def figures(self) -> dict[str, Any]:
         """The report's pictures."""
-        sees_pixels = self.recipe["settings"]["features"] == "pixels"
+        sees_pixels = self.model.settings["features"] == "pixels"
         units = transpose(self.net.weights[0])
         weights = units if sees_pixels else [directions_picture(unit) for unit in units]
         return {"samples": self.samples(), "mistakes": self.mistakes, "weights": weights}
 
 
-def softened(labels: list[int], classes: int, doubt: float) -> Matrix:
-    """One-hot rows with a share spread evenly over all classes (label smoothing).
-
-    People's writing is ambiguous, and a network that need not be certain generalizes better.
-    """
-    rows = [[(1 - doubt) * v + doubt / classes for v in row] for row in one_hot(range(classes))]
-    return [rows[label] for label in labels]
-
-
-def read_images(folder: str, split: str) -> tuple[Matrix, list[int]]:
-    from ..files.images.idx import read_idx_split
-
-    return read_idx_split(folder, split)
+def hold_a_fifth_out(labels: Sequence[ClassName], seed: int) -> tuple[list[int], list[int]]:
+    """The positions to train on, and those to test on: of each class, the 2nd, 7th, 12th..."""
+    seen: dict[ClassName, int] = {}
+    kept: list[int] = []
+    held: list[int] = []
+    for number in Rng(seed).permutation(len(labels)):
+        seen[labels[number]] = seen.get(labels[number], 0) + 1
+        (held if seen[labels[number]] % 5 == 2 else kept).append(number)
+    if not held:
+        raise ValueError("each class has one image, so none is left to test on: add more")
+    return kept, held
 
 
 def directions_picture(weights: Vector) -> Vector:
-    """A unit's weights on the eight direction maps, laid out three by three around a blank."""
-    side = DIRECTION_CELLS
-    maps = [weights[at : at + side * side] for at in range(0, len(weights), side * side)]
-    maps.insert(4, [0.0] * side * side)
+    """A unit's weights on the eight direction maps, each placed the way that its edges face."""
+    side, ways = DIRECTION_CELLS, [7, 3, 6, 1, None, 0, 5, 2, 4]
+    maps = [[0.0] * side * side if way is None else weights[way::8] for way in ways]
     cells = range(3 * side)
     return [
         maps[y // side * 3 + x // side][y % side * side + x % side] for y in cells for x in cells
     ]
-
-
-def judge_images(
-    screen: Screen, pictures: Matrix, labels: list[int], outputs: Matrix
-) -> tuple[dict[str, Any], list[tuple[Vector, str]]]:
-    """Show and return the scores, and the most confident mistakes with their captions."""
-    predicted = list(map(argmax, outputs))
-    scores = score_classes(labels, predicted, labels)
-    show_scores(screen, scores, "image")
-    wrong = [i for i, label in enumerate(labels) if predicted[i] != label]
-    mistakes = [
-        (pictures[i], f"{labels[i]} read as {predicted[i]} {max(outputs[i]):.0%}")
-        for i in sorted(wrong, key=lambda i: -max(outputs[i]))[:24]
-    ]
-    if mistakes:
-        screen.heading("The most confident mistakes")
-        show_pictures(screen, mistakes)
-    return scores, mistakes

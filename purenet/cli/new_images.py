@@ -2,45 +2,76 @@
 
 from __future__ import annotations
 
-from typing import Any
+import os
+import sys
+from typing import TYPE_CHECKING, Any
 
 from ..digits import DigitReader
+from ..digits.marks import marks_text
+from ..digits.paper import BLANK_IMAGE
 from ..files import read_image
-from ..files.images.idx import has_idx_split, read_idx_split
-from ..matrix import argmax
-from ..network import MLP
+from ..files.images.folders import pictures_in
+from ..network import Sequential
 from ..views.pictures import show_pictures
-from ..views.terminal import BOLD, Screen
-from .image_job import judge_images
+from ..views.terminal import BOLD, Screen, label_text
+from . import explain
+from .image_scores import Exam, exam_from_folder, judge_images, judge_outputs, read_idx_test
+
+if TYPE_CHECKING:
+    from ..support.scores import Scores
 
 
 def answer_images(model: DigitReader, paths: list[str], screen: Screen) -> list[dict[str, Any]]:
-    return [read_digit(model, path, screen) for path in paths]
+    """A record for each picture. One that cannot be read has an `error`, and stops no other."""
+    files = [file for path in paths for file in files_at(path)]
+    records = []
+    for path in files:
+        record = {"kept": {"file": path}, "prediction": None, "text": None, "probabilities": None}
+        try:
+            records.append({**record, **read_picture(model, path, screen)})
+        except (ValueError, OSError) as error:
+            if len(files) == 1:
+                raise
+            Screen(sys.stderr).say(f"purenet: {explain(error)}")
+            records.append({**record, "error": explain(error)})
+    if all("error" in record for record in records):
+        raise ValueError("none of the pictures could be read")
+    return records
 
 
-def read_digit(model: DigitReader, path: str, screen: Screen) -> dict[str, Any]:
-    image = read_image(path)
-    try:
-        picture = model.see(image)
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
-    probabilities = model.judge(picture)
-    digit = argmax(probabilities)
-    screen.say(f"{path}: {digit} (probability {probabilities[digit]:.1%})", BOLD)
-    show_pictures(screen, [(picture, "what it saw")])
+def files_at(path: str) -> list[str]:
+    files = list(map(str, pictures_in(path))) if os.path.isdir(path) else [path]
+    if not files:
+        raise ValueError(f"{path} has no PNG or JPEG files in it")
+    return files
+
+
+def read_picture(model: DigitReader, path: str, screen: Screen) -> dict[str, object]:
+    marks = model.reading().marks(read_image(path), path)
+    if not marks:
+        raise ValueError(f"{path} {BLANK_IMAGE}")
+    text, least = marks_text(marks), min(max(mark["probabilities"]) for mark in marks)
+    detail = f"{'' if len(marks) == 1 else 'lowest '}probability {least:.1%}"
+    screen.say(f"{path}: {text.replace(chr(10), ' / ')} ({detail})", BOLD)
+    captions = ["?" if mark["unsure"] else label_text(mark["label"]) for mark in marks]
+    pictures = [mark["picture"] for mark in marks]
+    show_pictures(screen, list(zip(pictures, captions if marks[1:] else ["what it saw"])))
+    if marks[1:]:
+        return {"text": text}
     return {
-        "kept": {"file": path},
-        "prediction": digit,
-        "probabilities": dict(enumerate(probabilities)),
+        "prediction": None if marks[0]["unsure"] else marks[0]["label"],
+        "text": text,
+        "probabilities": dict(zip(model.classes_, marks[0]["probabilities"])),
     }
 
 
-def evaluate_images(model: Any, folder: str, screen: Screen) -> dict[str, Any]:
-    if not isinstance(model, (DigitReader, MLP)):
+def evaluate_images(model: object, folder: str, screen: Screen) -> Scores:
+    if isinstance(model, DigitReader):
+        return judge_images(screen, model, exam_from_folder(model, folder, screen))[0]
+    if not isinstance(model, Sequential):
         raise ValueError(f"{folder} is a folder, but the model reads tables: give it a CSV file")
-    only_train = has_idx_split(folder, "train") and not has_idx_split(folder, "test")
-    if only_train:
-        screen.note("There are no test files, so these are the folder's training images.")
-    images, labels = read_idx_split(folder, "train" if only_train else "test")
-    outputs = model.predict(images) if isinstance(model, MLP) else model.predict_proba(images)
-    return judge_images(screen, images, labels, outputs)[0]
+    idx = read_idx_test(folder, screen)
+    if not idx:
+        raise ValueError(f"{folder} has no IDX files, and a bare network reads no other images")
+    exam = Exam(idx[0], list(idx[1]))
+    return judge_outputs(screen, exam, range(model.sizes[-1]), model.predict(idx[0]))[0]

@@ -1,9 +1,13 @@
-"""Digits to learn from and a reader for real ones.
+"""Digits to learn from and a reader for real ones. docs/digits.md has a line on each file.
 
-glyphs -> pen -> render draw them; paper -> normalize -> features -> reader read them.
+glyphs, strays -> pen -> render -> examples            draw them
+paper -> ruling -> pieces -> grouping -> cutting       find them on a page
+normalize -> features -> marks -> reader               read them
+recipes -> courses, teaching                           train a reader
 """
 
+from .courses import train_reader
 from .reader import DigitReader
 from .render import digit_text, make_digits, render_digit
 
-__all__ = ["DigitReader", "digit_text", "make_digits", "render_digit"]
+__all__ = ["DigitReader", "digit_text", "make_digits", "render_digit", "train_reader"]

@@ -9,11 +9,11 @@ from __future__ import annotations
 
 from math import ceil, sqrt
 
-from .paper import shrink_grid
+from .grids import shrink_grid
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .paper import Grid
+    from .grids import Grid
 
     Pair = tuple[float, float]
 
@@ -60,6 +60,19 @@ def frame_by_box(ink: Grid, size: int, fill: float, by_mass: bool) -> list[float
     # Moving by whole pixels spares a picture that is already framed from being blurred.
     x, y = [(int(c / step + 0.01) + size % 2 / 2) * step for c in (x, y)]
     return resample_ink(ink, size, (x, y), (step, step), 0.0, 0.0)
+
+
+def frame_whole(grid: Grid, size: int) -> list[float]:
+    """The whole picture, squeezed into a square: each pixel is the mean of those that it covers."""
+    rows, columns = [
+        [(i * side // size, ceil((i + 1) * side / size)) for i in range(size)]
+        for side in (len(grid), len(grid[0]))
+    ]
+    picture = []
+    for top, bottom in rows:
+        sums = list(map(sum, zip(*grid[top:bottom])))
+        picture += [sum(sums[a:b]) / ((b - a) * (bottom - top)) for a, b in columns]
+    return picture
 
 
 def resample_ink(

@@ -1,240 +1,238 @@
-"""Finding the ink: from any picture of one digit to ink 1 on paper 0, cropped.
+"""Taking the paper away: from greys to ink above 0 on paper at 0.
 
-Shrink the picture to a few dozen cells a side. Decide whether the ink is the darker or the
-lighter tone, and take away the paper with its shading. Of the marks that remain, keep the
-heaviest and those that belong with it. If they cover few cells, zoom in and look again.
+Decide whether the ink is the darker or the lighter tone. Work out what the bare paper would look
+like, shadows and all, and measure each cell against that. Where the paper ends in a sharp step
+down to something much darker, that is the desk.
 """
 
 from __future__ import annotations
 
+from .grids import (
+    blur_grid,
+    grid_columns,
+    grid_sides,
+    middle_value,
+    shrink_grid,
+    spread_dark,
+    spread_light,
+    trim_grid,
+)
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    Grid = list[list[float]]
+    from collections.abc import Callable
+
+    from .grids import Grid
+
     Cell = tuple[int, int]  # row, column
-    Box = tuple[int, int, int, int]  # top, bottom, left, right, as for slices
 
 FAINTEST_INK = 0.1  # as a share of the strongest; anything fainter is paper
+LEAST_CONTRAST = 0.04  # as a share of white
+SMALL_PICTURE = 64  # cells a side
 BLANK_IMAGE = "is blank: nothing on it stands out from the paper as a stroke does"
 
 
-def find_ink(image: Grid, white: float) -> Grid:
-    """The strokes in `image`, whose greys run from 0 to `white`."""
-    small = max(len(image), len(image[0])) / 4
-    while True:
-        side = max(len(image), len(image[0]))
-        factor = max(1, min(side // (40 + side // 32), len(image) // 12, len(image[0]) // 12))
-        ink = remove_paper(shrink_grid(image, factor))
-        marks = ink_marks(ink, 0.04 * white / factor)
-        cells = digit_cells(marks)
-        top, bottom, left, right = box_around(cells)
-        length = max(bottom - top, right - left)
-        margin = 2 + length // 6
-        if factor == 1 or length + 2 * margin >= 0.7 * side / factor:
-            break
-        top, left = max(0, top - margin) * factor, max(0, left - margin) * factor
-        bottom, right = (bottom + margin) * factor, (right + margin) * factor
-        image = [row[left:right] for row in image[top:bottom]]
-    is_blob = length < 7 or len(cells) > 0.6 * length * length
-    is_speck = length < 4 or (is_blob and length * factor < small)
-    if is_speck or 4 * len(cells) < sum(map(len, marks)):
-        raise ValueError(BLANK_IMAGE)
-    strokes = [[0.0] * len(row) for row in ink]
-    for y, x in cells:
-        strokes[y][x] = ink[y][x]
-    return thicken_strokes(trim_grid(strokes), length)
+class InkSheet:
+    """`ink` runs from 0 to 1, and noise moves it by about `grain`. `page` is 0 on the desk."""
+
+    def __init__(self, ink: Grid, grain: float, page: Grid) -> None:
+        self.ink, self.grain, self.page = ink, grain, page
+        self.height, self.width = len(ink), len(ink[0])
+
+    def is_edge(self, y: float, x: float, reach: float) -> bool:
+        """Does the page end within `reach` of this place?"""
+        if not (reach <= y < self.height - reach and reach <= x < self.width - reach):
+            return True
+        steps = (-reach, 0, reach)
+        return not all(self.page[int(y + v)][int(x + u)] for v in steps for u in steps)
+
+
+def remove_paper(grid: Grid, white: float) -> InkSheet:
+    """How far each cell departs from the paper around it, towards the ink."""
+    sides = (len(grid), len(grid[0]))
+    if min(sides) < 12 or (max(sides) <= SMALL_PICTURE and paper_is_even(grid)):
+        ink = [[tone / white for tone in row] for row in remove_even_paper(grid)]
+        page = [[1.0] * sides[1]] * sides[0]
+    else:
+        ink, page = remove_shaded_paper(grid, white)
+    level, grain = paper_and_grain(ink, page)
+    if max(map(max, ink)) - level < 16 * grain and min(sides) > SMALL_PICTURE / 2:
+        ink = blur_grid(ink)  # faint pencil: noise fades faster than strokes do
+        level, grain = paper_and_grain(ink, page)
+    if level or min(map(min, ink)) < 0:
+        ink = [[tone - level if tone > level else 0.0 for tone in row] for row in ink]
+    return InkSheet(ink, grain, page)
 
 
 def find_object(image: Grid, white: float) -> Grid:
     """A filled shape, such as a shirt, on an even background. It keeps its greys."""
     ink = remove_even_paper(shrink_grid(image, max(1, max(len(image), len(image[0])) // 200)))
     peak = max(map(max, ink))
-    if peak < 0.04 * white:
+    if peak < LEAST_CONTRAST * white:
         raise ValueError(BLANK_IMAGE)
-    paper, grain = paper_and_grain(ink)
+    paper, grain = paper_and_grain(ink, [[1.0] * len(ink[0])] * len(ink))
     least = min(max(0.02 * peak, paper + 4 * grain), peak / 4)
     return trim_grid([[tone if tone > least else 0.0 for tone in row] for row in ink])
 
 
-def shrink_grid(grid: Grid, factor: int) -> Grid:
-    """The mean of each block of factor x factor cells. A thin line fades, but noise fades more.
-
-    >>> shrink_grid([[0, 1, 1], [0, 0, 1]], 2)
-    [[0.25, 1.0]]
-    """
-    if factor == 1:
-        return grid
-    shrunk = []
-    for y in range(0, len(grid), factor):
-        band = grid[y : y + factor]
-        sums = list(map(sum, zip(*band)))
-        blocks = [sums[x : x + factor] for x in range(0, len(sums), factor)]
-        shrunk.append([sum(block) / (len(block) * len(band)) for block in blocks])
-    return shrunk
-
-
-def trim_grid(ink: Grid) -> Grid:
-    """The ink without its empty margins.
-
-    >>> trim_grid([[0, 0, 0], [0, 1, 2]])
-    [[1, 2]]
-    """
-    rows, columns = list(map(any, ink)), list(map(any, zip(*ink)))
-    left, right = columns.index(True), len(columns) - columns[::-1].index(True)
-    return [row[left:right] for row in ink[rows.index(True) : len(rows) - rows[::-1].index(True)]]
-
-
-def grid_columns(grid: Grid) -> Grid:
-    return list(map(list, zip(*grid)))
-
-
-def grid_sides(grid: Grid, depth: int) -> Grid:
-    ends = (depth, -1 - depth)
-    return [grid[i] for i in ends] + [[row[i] for row in grid] for i in ends]
-
-
-def remove_paper(grid: Grid) -> Grid:
-    """How far each cell departs from the paper around it, towards the ink."""
-    if paper_is_even(grid):
-        return remove_even_paper(grid)
-    side = max(len(grid), len(grid[0]))
-    if line_vote(grid, 2) + line_vote(grid, side // 8) < 0:
-        grid = negative_grid(grid)
-    # The ink is now the lighter tone. Spreading the dark over it, then the light back, leaves bare
-    # paper, unless the window was narrower than the pen: then a sharp edge is left behind.
-    sharpness, bends = grid_sharpness(grid), sorted(map(abs, grid_bends(grid, 1)))
-    noise = bends[len(bends) // 4] / 0.78  # its deviation, were the noise a bell curve
-    for window in (side // 10 + 2, side // 4 + 2, side // 2 + 2):
-        darkest = negative_grid(spread_light(negative_grid(grid), window, window - 1))
-        paper = spread_light(darkest, window, 0)
-        if grid_sharpness(paper) < 0.2 * sharpness + noise:
-            break
-    ink = [[max(0.0, a - b - 3 * noise) for a, b in zip(r, s)] for r, s in zip(grid, paper)]
-    if sharpness < 11 * noise or not 3.5 * noise < max(map(max, ink)) < 2.5 * sharpness:
-        raise ValueError(BLANK_IMAGE)  # only grain, or only soft shadows
-    return ink
-
-
 def paper_is_even(grid: Grid) -> bool:
-    """Is the border of one tone, or the crop so tight that no shading could be told from ink?"""
-    if min(len(grid), len(grid[0])) < 12:
-        return True
+    """Is the whole border about as light, or as dark, as the picture gets?"""
     low, high = min(map(min, grid)), max(map(max, grid))
-    sides = grid_sides(grid, 0)
-    probes = [tone for s in sides for tone in (s[0], s[-1], sorted(s)[len(s) // 2])]
-    if min(max(probes) - low, high - min(probes)) <= 0.02 * (high - low):
-        return True
-    rims = [outer + inner for outer, inner in zip(sides, grid_sides(grid, 1))]
-    touched = sum([max(rim) - min(rim) > 0.7 * (high - low) for rim in rims])
-    return touched > 2 and grid_sharpness(grid) > 0.3 * (high - low)
+    probes = [tone for s in grid_sides(grid, 0) for tone in (s[0], s[-1], middle_value(s))]
+    return min(max(probes) - low, high - min(probes)) <= 0.02 * (high - low)
+
+
+def is_tight_crop(grid: Grid) -> bool:
+    """Do strokes run into two sides, or does ink end on three?"""
+    span = max(map(max, grid)) - min(map(min, grid))
+    gap = 2 + min(len(grid), len(grid[0])) // 20
+    sides = [list(rims) for rims in zip(grid_sides(grid, 0), grid_sides(grid, 1))]
+    crossed = [sharpest_stroke(rims, gap) > 0.5 * span for rims in sides]
+    touched = [
+        max([abs(a - b) for s in rims for a, b in zip(s, s[gap:])]) > 0.6 * span for rims in sides
+    ]
+    return sum(crossed) > 1 or sum(touched) > 2
+
+
+def is_mostly_light(grid: Grid) -> bool:
+    """Does the lighter tone hold most of the corners, the border and the area?"""
+    corners = [[row[0], row[-1]] for row in (grid[0], grid[-1])]
+    tones = [sum(map(sum, g)) / sum(map(len, g)) for g in (corners, grid_sides(grid, 0), grid)]
+    return sum(tones) / 3 > (min(map(min, grid)) + max(map(max, grid))) / 2
 
 
 def remove_even_paper(grid: Grid) -> Grid:
-    """The same for paper of one tone: that which holds most of the corners, border and area."""
+    """The ink on paper of one tone."""
     low, high = min(map(min, grid)), max(map(max, grid))
-    corners = [[row[0], row[-1]] for row in (grid[0], grid[-1])]
-    tones = [sum(map(sum, g)) / sum(map(len, g)) for g in (corners, grid_sides(grid, 0), grid)]
-    if sum(tones) / 3 > (low + high) / 2:
+    if is_mostly_light(grid):
         return [[high - tone for tone in row] for row in grid]
     return [[tone - low for tone in row] for row in grid] if low else grid
 
 
-def negative_grid(grid: Grid) -> Grid:
-    return [[-tone for tone in row] for row in grid]
+def remove_shaded_paper(grid: Grid, white: float) -> tuple[Grid, Grid]:
+    """The share of the light that the ink takes, which is the same in shadow; and the page."""
+    height, width = len(grid), len(grid[0])
+    block = max(1, min(min(height, width) // 30, max(height, width) // 50))
+    is_chalk = ink_is_light(grid)
+    if is_chalk:
+        top = max(white, max(map(max, grid)))
+        grid = [[top - tone for tone in row] for row in grid]
+    paper = bare_paper(grid, block)
+    page = find_page(paper)
+    if block > 1:  # a block across the edge of a shadow must not make ink of its dark side
+        paper, page = spread_dark(paper, 3, 1), spread_dark(page, 3, 1)
+    paper, page = [enlarge_grid(each, block, height, width) for each in (paper, page)]
+    dim = 0.05 * white
+    ink = [
+        [(light - tone) / (light + dim) if on else 0.0 for tone, light, on in zip(*rows)]
+        for rows in zip(grid, paper, page)
+    ]
+    return ink, page
 
 
-def grid_bends(grid: Grid, gap: int) -> list[float]:
-    """Second differences along the rows and the columns: zero on any even slope."""
-    lines = grid[::2] + grid_columns(grid)[::2]
-    return [b + b - a - c for s in lines for a, b, c in zip(s, s[gap:], s[2 * gap :])]
+def enlarge_grid(grid: Grid, factor: int, height: int, width: int) -> Grid:
+    rows = [[row[x // factor] for x in range(width)] for row in grid]
+    return [rows[y // factor] for y in range(height)]
 
 
-def line_vote(grid: Grid, gap: int) -> float:
-    """Positive for light lines, negative for dark: a line bends twice as hard as its flanks."""
-    bends = grid_bends(grid, gap)
-    usual = sum(bends) / len(bends)
-    return sum([(bend - usual) ** 3 for bend in bends])
+def ink_is_light(grid: Grid) -> bool:
+    """A stroke differs from both its flanks in the same way. The edge of a desk does not."""
+    side = min(len(grid), len(grid[0]))
+    skip = 1 + side // 40
+    lines = grid[::skip] + grid_columns(grid)[::skip]
+    light = dark = 0.0
+    for gap in (2, 2 + side // 24, 2 + side // 8, side // 4):
+        for line in lines:
+            for a, b, c in zip(line, line[gap:], line[2 * gap :]):
+                if b > a and b > c:
+                    light += (b - max(a, c)) ** 3 / gap
+                elif b < a and b < c:
+                    dark += (min(a, c) - b) ** 3 / gap
+    middle = (min(map(min, lines)) + max(map(max, lines))) / 2
+    block = int(min(side / 5, max(len(grid), len(grid[0])) / 10))
+    is_broad = max(map(max, spread_dark(shrink_grid(grid, block), 3, 0))) > middle
+    is_page = is_broad and not is_tight_crop(grid)
+    is_page = is_page or (
+        is_mostly_light(grid) and middle_value([t for line in lines for t in line], 0.65) > middle
+    )
+    return light > (6.0 if is_page else 0.5) * dark  # a broad, light area is likely the paper
 
 
-def grid_sharpness(grid: Grid) -> float:
-    return max(map(abs, grid_bends(grid, 1 + min(len(grid), len(grid[0])) // 20)))
+def bare_paper(image: Grid, block: int) -> Grid:
+    """Spreading the light over the ink, then the dark back, leaves the paper and its shadows.
 
-
-def spread_light(grid: Grid, side: int, overhang: int) -> Grid:
-    """The largest value in each square window. Two windows make one of twice the length.
-
-    >>> spread_light([[1, 0, 0]], 2, 1)
-    [[1, 1, 0, 0], [1, 1, 0, 0]]
+    The window must be wider than the pen, but a needlessly wide one takes creases for ink. So it
+    is narrowed for as long as that leaves no stroke behind. The answer has a cell for each block.
     """
-    for _ in ("down", "across"):
-        grid = grid[:1] * overhang + grid + grid[-1:] * overhang
-        span = 1
-        while span < side:
-            step = min(span, side - span)
-            grid = [[a if a > b else b for a, b in zip(r, s)] for r, s in zip(grid, grid[step:])]
-            span += step
-        grid = grid_columns(grid)
-    return grid
+    grid, is_tight = shrink_grid(image, block), is_tight_crop(image)
+    short, long = sorted([len(grid), len(grid[0])])
+    papers = []
+    for share in (0.08, 0.18, 0.45):
+        window = min(short, int(share * min(long, 1.5 * short)) + 2)
+        overhang = 0 if is_tight else window - 1
+        light = spread_light(grid, window, overhang)
+        papers.append(spread_dark(light, window, window - 1 - overhang))
+    strokes = sharpest_stroke(image[::block] + grid_columns(image)[::block], 2 * block)
+    for paper in papers[:-1]:
+        missed = [[a - b for a, b in zip(r, s)] for r, s in zip(papers[-1], paper)]
+        if sharpest_stroke(missed + grid_columns(missed), 2) < 0.3 * strokes:
+            return paper
+    return papers[-1]
 
 
-def paper_and_grain(ink: Grid) -> tuple[float, float]:
+def sharpest_stroke(lines: Grid, gap: int) -> float:
+    """The most that a line both rises and falls within `gap` cells. A shadow has one sharp side."""
+    steps = [[a - b for a, b in zip(line, line[gap:])] for line in lines]
+    return max([min(max(each), -min(each)) for each in steps])
+
+
+def find_page(paper: Grid) -> Grid:
+    """0 on the desk, which lies around the bright paper and beyond a sharp step down; else 1."""
+    height, width = len(paper), len(paper[0])
+    peak = max(map(max, paper))
+    if min(map(min, paper)) >= 0.8 * peak:
+        return [[1.0] * width] * height
+    cells = [(y, x) for y in range(height) for x in range(width)]
+
+    def is_gentle(high: Cell, low: Cell) -> bool:
+        return paper[low[0]][low[1]] >= 0.92 * paper[high[0]][high[1]]
+
+    def page_from(share: float) -> set[Cell]:
+        bright = [(y, x) for y, x in cells if paper[y][x] >= share * peak]
+        return flood(paper, bright, is_gentle)
+
+    page = page_from(0.8)
+    if any((y, x) in page for y in (0, height - 1) for x in (0, width - 1)):
+        page = page_from(0.42)  # the paper reaches a corner, so the step may be a shadow's
+    rim = [(y, x) for y, x in cells if y in (0, height - 1) or x in (0, width - 1)]
+    rim = [cell for cell in rim if cell not in page]
+    desk = flood(
+        paper,
+        rim,
+        lambda a, b: b not in page and (is_gentle(b, a) or paper[b[0]][b[1]] < 0.42 * peak),
+    )
+    return [[float((y, x) not in desk) for x in range(width)] for y in range(height)]
+
+
+def flood(grid: Grid, cells: list[Cell], may_step: Callable[[Cell, Cell], bool]) -> set[Cell]:
+    """These cells, and all that can be reached from them."""
+    reached, height, width = set(cells), len(grid), len(grid[0])
+    for y, x in cells:  # the list grows as we walk it
+        for v, u in ((y - 1, x), (y + 1, x), (y, x - 1), (y, x + 1)):
+            is_new = 0 <= v < height and 0 <= u < width and (v, u) not in reached
+            if is_new and may_step((y, x), (v, u)):
+                reached.add((v, u))
+                cells.append((v, u))
+    return reached
+
+
+def paper_and_grain(ink: Grid, page: Grid) -> tuple[float, float]:
     """The usual value of the cells without ink, and how far noise moves them."""
-    tones = sorted([tone for row in ink[:: 1 + len(ink) // 12] for tone in row])
-    bare = [tone for tone in tones if tone <= (tones[0] + tones[-1]) / 2]
-    third = bare[len(bare) // 3]  # the upper ones may be the soft rims of strokes
-    grain = 1.5 * (third - bare[len(bare) // 10])
-    return third + grain / 3, grain
-
-
-def ink_marks(ink: Grid, least: float) -> list[list[Cell]]:
-    """The groups of touching cells that stand `least` above the paper, the heaviest first."""
-    paper, grain = paper_and_grain(ink)
-    contrast = max(map(max, ink)) - paper
-    if contrast <= max(least, 4 * grain):
-        raise ValueError(BLANK_IMAGE)
-    floor = paper + max(FAINTEST_INK * contrast, min(3 * grain, contrast / 2))
-    cells = [(y, x) for y, row in enumerate(ink) for x, tone in enumerate(row) if tone > floor]
-    unseen = set(cells)
-    marks = []
-    for start in cells:
-        if start in unseen:
-            unseen.remove(start)
-            mark = [start]
-            for y, x in mark:  # the list grows as we walk it
-                for row in (y - 1, y, y + 1):
-                    for cell in ((row, x - 1), (row, x), (row, x + 1)):
-                        if cell in unseen:
-                            unseen.remove(cell)
-                            mark.append(cell)
-            marks.append(mark)
-    return sorted(marks, key=lambda mark: (-sum([ink[y][x] - paper for y, x in mark]), mark[0]))
-
-
-def box_around(cells: list[Cell]) -> Box:
-    rows, columns = zip(*cells)
-    return min(rows), max(rows) + 1, min(columns), max(columns) + 1
-
-
-def digit_cells(marks: list[list[Cell]]) -> list[Cell]:
-    """The first mark, and each other that is near for its size: a loose stroke, not a speck."""
-    cells = marks[0]
-    for mark in marks[1:12]:
-        top, bottom, left, right = box_around(cells)
-        up, down, start, end = box_around(mark)
-        gap = max(up - bottom, top - down, start - right, left - end)
-        length, extent = max(bottom - top, right - left), max(down - up, end - start)
-        if gap <= 0.6 * extent and extent > 0.12 * length and extent > 1:
-            cells = cells + mark
-    return cells
-
-
-def stroke_width(ink: Grid) -> float:
-    """The pen's width in cells: a stroke's area is its width times half its outline."""
-    lines = ink + grid_columns(ink)
-    outline = sum([abs(a - b) for line in lines for a, b in zip([0.0] + line, line + [0.0])])
-    return 2.5 * sum(map(sum, ink)) / outline  # 2.5, not 2: the outline went by stairs
-
-
-def thicken_strokes(ink: Grid, length: int) -> Grid:
-    """Widen a fine pen to a tenth of the digit's length, so that it survives shrinking."""
-    extra = int(0.1 * length - stroke_width(ink)) if length > 22 else 0
-    return spread_light(ink, extra + 1, extra) if extra > 0 else ink
+    skip = 1 + len(ink) // 12
+    rows = zip(ink[::skip], page[::skip])
+    tones = [tone for row, on in rows for tone, is_on in zip(row, on) if is_on] or [0.0]
+    third = middle_value(tones, 0.35)  # the upper ones may be the soft rims of strokes
+    if not third:
+        return 0.0, 0.0
+    grain = 2 * middle_value([abs(a - b) for a, b in zip(tones, tones[3:])] or [0.0], 0.3)
+    return min(third, max(tones) / 2) + grain / 3, grain

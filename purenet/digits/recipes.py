@@ -1,62 +1,96 @@
-"""Two ways to train a reader on rendered digits alone: in a second, or in a minute.
-
-A recipe says how to vary the digits, how to prepare them, and how to train on them
-("doubt" is label smoothing).
-"""
+"""Recipes: how to prepare pictures, which network to give them to, and how to train it."""
 
 from __future__ import annotations
 
-from .features import picture_features
-from .normalize import frame_upright
-from .paper import trim_grid
-from .render import DigitWriter, deal_digits
+from ..layers import Dense
+from ..network import Sequential
+from .settings import check_reader_settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable
+    from collections.abc import Callable, Sequence
+    from typing import TypedDict
 
-QUICK: dict[str, Any] = {
-    "per_class": 300,
+    from ..layers import Layer
+    from .features import ImageSettings
+    from .render import Variations
+
+    LayerPlan = tuple[Callable[..., Layer], tuple[object, ...]]  # a layer's class and arguments
+
+    class Choices(TypedDict, total=False):
+        """What a user may change."""
+
+        per_class: int
+        hidden: Sequence[int]
+        epochs: int
+        batch_size: int
+        rate: float
+
+    class Recipe(TypedDict):
+        per_class: int  # rendered digits of each class
+        strays: float  # rendered marks that are no digit, as a share of the digits
+        variations: Variations
+        settings: ImageSettings
+        front: list[LayerPlan]  # layers that take the square picture; the last must flatten it
+        hidden: Sequence[int]  # the dense layers after those
+        epochs: int
+        batch_size: int
+        rate: float  # Adam's, at the start
+        doubt: float  # label smoothing
+
+
+QUICK: Recipe = {
+    "per_class": 160,
+    "strays": 0.08,
     "variations": {},
     "settings": {"size": 16, "frame": "upright", "fill": 0.7, "features": "pixels"},
-    "hidden": (32,),
-    "epochs": 2,
-    "batch_size": 40,
-    "rate": 0.035,
-    "doubt": 0.0,
+    "front": [],
+    "hidden": (48,),
+    "epochs": 3,
+    "batch_size": 32,
+    "rate": 0.02,
+    "doubt": 0.05,
 }
 
-HANDWRITING: dict[str, Any] = {
-    "per_class": 2600,
-    "variations": {"size": 20, "thickness": (0.8, 2.6), "slant": 0.3, "warp": 1.05, "wear": 1.6},
+HANDWRITING: Recipe = {
+    "per_class": 3000,
+    "strays": 0.32,
+    "variations": {"size": 20, "thickness": (0.8, 3.2), "slant": 0.3, "warp": 1.05, "wear": 2.0},
     "settings": {"size": 20, "frame": "upright", "fill": 0.9, "features": "directions"},
-    "hidden": (96,),
+    "front": [],
+    "hidden": (128,),
     "epochs": 3,
     "batch_size": 120,
-    "rate": 0.015,
+    "rate": 0.01,
     "doubt": 0.0,
 }
 
 
-def recipe_digits(
-    recipe: dict[str, Any],
-    per_class: int,
-    seed: int,
-    progress: Callable[[int, int], object] | None = None,
-) -> tuple[list[list[float]], list[int], list[list[float]]]:
-    """The features, labels and framed pictures of `make_digits` with the recipe's variations.
+def recipe_for_examples(settings: ImageSettings, count: int) -> Recipe:
+    """For `count` examples of the user's own, such as an IDX file's."""
+    batch_size = 128 if count >= 10_000 else 32
+    return {
+        "per_class": 0,
+        "strays": 0.0,
+        "variations": {},
+        "settings": settings,
+        "front": [],
+        "hidden": (128, 64),
+        "epochs": max(2, min(30, 300 * batch_size // count)),
+        "batch_size": batch_size,
+        "rate": 0.007,
+        "doubt": 0.05,
+    }
 
-    Rendered digits are clean ink already, so the search for ink is the one step left out.
-    """
-    settings, writer = recipe["settings"], DigitWriter(**recipe["variations"])
-    labels, rng = deal_digits(per_class, seed)
-    size = writer.size
-    features, pictures = [], []
-    for digit in labels:
-        row = writer.write(digit, rng)
-        ink = trim_grid([row[at : at + size] for at in range(0, len(row), size)])
-        pictures.append(frame_upright(ink, settings["size"], settings["fill"]))
-        features.append(picture_features(settings, pictures[-1]))
-        if progress and (len(features) % 100 == 0 or len(features) == len(labels)):
-            progress(len(features), len(labels))
-    return features, labels, pictures
+
+def changed_recipe(recipe: Recipe, choices: Choices) -> Recipe:
+    changed = recipe.copy()
+    changed.update(choices)  # type: ignore[typeddict-item]
+    return changed
+
+
+def recipe_network(recipe: Recipe, classes: int, seed: int) -> Sequential:
+    layers = [make(*arguments) for make, arguments in recipe["front"]]
+    layers += [Dense(units, "relu") for units in recipe["hidden"]] + [Dense(classes, "softmax")]
+    size, width = recipe["settings"]["size"], check_reader_settings(recipe["settings"])
+    return Sequential(layers, input_shape=(size, size, 1) if recipe["front"] else width, seed=seed)

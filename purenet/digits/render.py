@@ -16,12 +16,27 @@ from .pen import pen_stamps, stamp_dots, trace_curve
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any, Union
+    from typing import Any, TypedDict, Union
+
+    from typing_extensions import Unpack
 
     from .glyphs import Glyph, Point
     from .pen import Stamp
 
     Span = Union[float, tuple[float, float]]
+
+    class Styling(TypedDict, total=False):
+        shift: float
+        rotation: float
+        scale: Span
+        thickness: Span
+        slant: float
+        warp: float
+        wear: float
+
+    class Variations(Styling, total=False):
+        size: int
+
 
 DIGIT_HEIGHT = 10 / 16  # of the frame, at scale 1
 WARP_LIMITS = (0.25, 0.6, 0.3, 0.6, 0.2, 0.35, 0.4)  # of the seven terms in `distort`
@@ -62,7 +77,10 @@ class DigitWriter:
 
     def write(self, digit: int, rng: Rng, style: int | None = None) -> list[float]:
         """One picture of `digit`, as a flat row."""
-        glyph = self.distort(self.pick_glyph(digit, style, rng), rng)
+        return self.draw(self.pick_glyph(digit, style, rng), rng)
+
+    def draw(self, glyph: Glyph, rng: Rng) -> list[float]:
+        glyph = self.distort(wear_glyph(glyph, self.wear, rng) if self.wear else glyph, rng)
         radius, stamps = self.pick_pen(rng)
         dots = []
         for stroke in glyph:
@@ -79,8 +97,7 @@ class DigitWriter:
         if (digit, style) not in self.glyphs:
             width, path = GLYPH_STYLES[digit][style]
             self.glyphs[digit, style] = read_glyph(width, path)
-        glyph = self.glyphs[digit, style]
-        return stray_glyph(glyph, self.wear, rng) if self.wear else glyph
+        return self.glyphs[digit, style]
 
     def pick_pen(self, rng: Rng) -> tuple[float, list[Stamp]]:
         """A pen's radius, to an eighth of a pixel, and its stamps."""
@@ -126,7 +143,7 @@ class DigitWriter:
         return dots, (offset[0], offset[1])
 
 
-def stray_glyph(glyph: Glyph, wear: float, rng: Rng) -> Glyph:
+def wear_glyph(glyph: Glyph, wear: float, rng: Rng) -> Glyph:
     """Move each point a little, and let loose ends run on or stop short. Corners stay joined."""
     points = [point for stroke in glyph for point in stroke]
     most = 0.045 * wear
@@ -146,7 +163,11 @@ def stray_glyph(glyph: Glyph, wear: float, rng: Rng) -> Glyph:
 
 
 def render_digit(
-    digit: int, seed: int = 0, size: int = 16, style: int | None = None, **variations: Any
+    digit: int,
+    seed: int = 0,
+    size: int = 16,
+    style: int | None = None,
+    **variations: Unpack[Styling],
 ) -> list[float]:
     """One digit as a flat row of size x size floats, ink 1 and paper 0.
 
@@ -163,7 +184,7 @@ def render_digit(
 
 
 def make_digits(
-    per_class: int = 300, seed: int = 0, size: int = 16, **variations: Any
+    per_class: int = 300, seed: int = 0, size: int = 16, **variations: Unpack[Styling]
 ) -> tuple[list[list[float]], list[int]]:
     """Shuffled rows as from `render_digit`, and their labels.
 

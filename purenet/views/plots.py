@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from ..digits.features import image_grid
+from ..digits.grids import image_grid
 from ..files.writing import write_text
 from ..matrix import argmax
 from ..metrics import confusion_matrix, distinct_labels

@@ -1,123 +1,124 @@
 """How well do models trained on rendered digits alone read real ones?
 
-    python -m tests.benchmarks.handwriting MNIST_FOLDER
+    python -m tests.benchmarks.handwriting MNIST_FOLDER [TABLE ...]
 
-Trains both recipes for three seeds through the command line, and scores each model on MNIST's
-test split, on part of it as photograph-like PNG files, and on printed digits. Needs Pillow, and
-fontconfig to find the fonts.
+`recipes` trains both recipes for three seeds through the command line, and scores each model on
+MNIST's test split, on print, and on marks that are no digits. `papers` puts the test digits on
+the papers of scenes.py, and reads the files. Needs NumPy, SciPy, Pillow and fontconfig.
 """
 
 import argparse
 import json
 import os
-import random
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
-from PIL import Image, ImageChops, ImageDraw, ImageFont, ImageOps
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
 
-from purenet.files import read_idx
+from purenet.digits.marks import UNSURE_BELOW
+from purenet.files import load_model, read_image
+from purenet.files.images.idx import read_idx_split
 
-FAMILIES = (
-    "C059",
-    "Caladea",
-    "Cantarell",
-    "Carlito",
-    "Comic Neue",
-    "DejaVu Sans",
-    "DejaVu Serif",
-    "Fira Code",
-    "FreeMono",
-    "Lato",
-    "Liberation Serif",
-    "URW Gothic",
-)
+from .scenes import PAPERS, letter, scene, scribble
+
+LETTERS = "AEFHKMNRVWXYkmwx"
 
 
-def purenet(module, *arguments):
-    """A command's JSON answer, and the processor seconds that it took."""
-    before = sum(os.times()[2:4])
-    command = [sys.executable, "-m", module, *map(str, arguments), "--json"]
-    output = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
-    return json.loads(output), sum(os.times()[2:4]) - before
+def trained(folder, *flags):
+    """The reader that the command saves, its own test's accuracy, and the processor seconds."""
+    before, model = sum(os.times()[2:4]), folder / "model.json"
+    command = [sys.executable, "-m", "purenet.train", *map(str, flags), "--save", model, "--json"]
+    scores = json.loads(subprocess.check_output(command))
+    return load_model(model), scores["accuracy"], sum(os.times()[2:4]) - before
 
 
-def file_accuracy(model, examples):
-    """The share of (path, label) pairs that `purenet predict` gets right."""
-    answers, _ = purenet("purenet", "predict", model, *[path for path, _ in examples])
-    hits = [answer["prediction"] == label for answer, (_, label) in zip(answers, examples)]
-    return sum(hits) / len(examples)
+def fonts(size):
+    """The installed faces of the DejaVu and Liberation families."""
+    paths = subprocess.check_output(["fc-list", "--format=%{file}\n"], text=True).splitlines()
+    paths = [path for path in paths if "DejaVuS" in path or "Liberation" in path]
+    return [ImageFont.truetype(path, size) for path in sorted(paths)]
 
 
-def printed_digits(folder):
-    """Each digit in each installed family: regular, bold and italic, at 24 and 64 pixels."""
-    faces = set()
-    for family in FAMILIES:
-        for style in ("regular", "bold", "italic"):
-            command = ["fc-match", "--format=%{family[0]}\n%{file}", f"{family}:{style}"]
-            found, path = subprocess.check_output(command, text=True).split("\n")
-            if found == family:
-                faces.add((family, path))
-    examples = []
-    for _, face in sorted(faces):
-        for size in (24, 64):
-            for digit in range(10):
-                page = Image.new("L", (2 * size, 2 * size), 255)
-                font = ImageFont.truetype(face, size)
-                ImageDraw.Draw(page).text((size // 2, size // 3), str(digit), 0, font)
-                examples.append((folder / f"print{len(examples)}.png", digit))
-                page.save(examples[-1][0])
-    print(f"{len(examples)} printed digits, {len(dict(faces))} families, {len(faces)} faces")
-    return examples
+def printed_digits():
+    for font in fonts(24) + fonts(64):
+        for digit in range(10):
+            page = Image.new("L", (2 * font.size, 2 * font.size), 255)
+            ImageDraw.Draw(page).text((font.size // 2, font.size // 3), str(digit), 0, font)
+            yield np.array(page), digit
 
 
-def on_shaded_paper(digit, rng):
-    """A light-on-dark digit enlarged 3 to 5 times, as dark ink anywhere on unevenly lit paper."""
-    side = rng.randint(84, 140)
-    ink = Image.new("L", (240, 200))
-    place = (rng.randint(0, 240 - side), rng.randint(0, 200 - side))
-    ink.paste(digit.resize((side, side), Image.BICUBIC), place)
-    light = Image.frombytes("L", (2, 2), bytes(rng.randint(140, 255) for _ in range(4)))
-    tones = ImageOps.invert(ink).point(lambda grey: 40 + grey * 215 // 255)
-    return ImageChops.multiply(light.resize(ink.size, Image.BILINEAR), tones)
+def recipes(options, folder, images, labels):
+    rng, faces, count = np.random.default_rng(5), fonts(110), options.count
+    scribbles = [scribble(rng) for _ in range(count)]
+    letters = [letter(rng.choice(faces), LETTERS[i % len(LETTERS)], rng) for i in range(count)]
+    yield (
+        "recipe",
+        "seed",
+        "CPU s",
+        "rendered",
+        "MNIST",
+        "print",
+        "digits ?",
+        "scribbles ?",
+        "letters ?",
+    )
+    for recipe, flags in (("default", []), ("handwriting", ["--handwriting"])):
+        for seed in range(3):
+            reader, own, seconds = trained(folder, *flags, "--seed", seed)
+            outputs = np.array(reader.predict_proba(images))
+            shares = [
+                own,
+                np.mean(outputs.argmax(1) == labels),
+                reader.score(*zip(*printed_digits())),
+            ]
+            shares.append(np.mean(outputs.max(1) < UNSURE_BELOW))
+            shares += [np.mean([reader.read(m) == "?" for m in ms]) for ms in (scribbles, letters)]
+            yield recipe, seed, f"{seconds:.1f}", *(f"{share:.2%}" for share in shares)
 
 
-def mnist_files(mnist, folder, count):
-    """The first test images as PNG files: as they are, and on shaded paper."""
-    rows = read_idx(next(mnist.glob("t10k-images*")))[:count]
-    labels = read_idx(next(mnist.glob("t10k-labels*")))
-    rng = random.Random(0)
-    plain, shaded = [], []
-    for number, (row, label) in enumerate(zip(rows, labels)):
-        digit = Image.frombytes("L", (28, 28), bytes(round(255 * tone) for tone in row))
-        plain.append((folder / f"plain{number}.png", label))
-        shaded.append((folder / f"shaded{number}.png", label))
-        digit.save(plain[-1][0])
-        on_shaded_paper(digit, rng).save(shaded[-1][0])
-    return plain, shaded
+def papers(options, folder, images, labels):
+    reader, rng = trained(folder, "--handwriting")[0], np.random.default_rng(5)
+    cases = [(paper, 1, (0.1, 0.6)) for paper in PAPERS]
+    cases += [(paper, 4, (0.1, 0.6)) for paper in PAPERS[:3]] + [("plain", 4, (-0.08, 0.1))]
+    yield "paper", "digits", "tidy", "rough", "ms a picture"
+    for paper, length, gaps in cases:
+        shares, seconds = [], []
+        for is_rough in (False, True):
+            hits = []
+            for _ in range(options.count // (1 + is_rough) // min(length, 2)):
+                chosen = rng.integers(len(labels), size=length)
+                marks = [np.reshape(images[i], (28, 28)) for i in chosen]
+                (folder / "scene").write_bytes(scene(paper, marks, rng, is_rough, gaps))
+                image, start = read_image(folder / "scene"), time.process_time()
+                hits.append(reader.read(image) == "".join(str(labels[i]) for i in chosen))
+                seconds.append(time.process_time() - start)
+            shares.append(f"{np.mean(hits):.1%}")
+        yield (
+            paper + ", touching" * (gaps[0] < 0),
+            length,
+            *shares,
+            f"{1000 * np.mean(seconds):.0f}",
+        )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("mnist", type=Path, help="a folder of MNIST's IDX files")
-    parser.add_argument("--files", type=int, default=1000, help="how many test images become PNGs")
+    parser.add_argument("tables", nargs="*", default=["recipes", "papers"])
+    parser.add_argument("--count", type=int, default=500, help="pictures of each kind")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        model = folder / "model.json"
-        file_sets = [*mnist_files(options.mnist, folder, options.files), printed_digits(folder)]
-        print("| recipe | seed | CPU s | rendered | MNIST | plain PNG | shaded PNG | print |")
-        print("| --- " * 8 + "|")
-        for recipe, flags in (("default", []), ("handwriting", ["--handwriting"])):
-            for seed in range(3):
-                trained, seconds = purenet("purenet.train", *flags, "--seed", seed, "--save", model)
-                tested, _ = purenet("purenet", "evaluate", model, options.mnist)
-                scores = [trained["accuracy"], tested["accuracy"]]
-                scores += [file_accuracy(model, examples) for examples in file_sets]
-                cells = " | ".join(f"{score:.1%}" for score in scores)
-                print(f"| {recipe} | {seed} | {seconds:.1f} | {cells} |", flush=True)
+    images, labels = read_idx_split(options.mnist, "test")
+    with tempfile.TemporaryDirectory() as folder:
+        for name in options.tables:
+            table = {"recipes": recipes, "papers": papers}[name]
+            for i, row in enumerate(table(options, Path(folder), images, labels)):
+                print("|", " | ".join(map(str, row)), "|", flush=True)
+                if i == 0:
+                    print("| --- " * len(row) + "|")
 
 
 if __name__ == "__main__":

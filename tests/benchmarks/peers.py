@@ -1,16 +1,26 @@
-"""The default run's job in a framework: `python -m tests.benchmarks.peers NAME SEED`.
+"""The default run's job in a framework: `python -m tests.benchmarks.peers NAME SEED DIGITS.npz`.
 
-Each gets the same digits from the same renderer, and the same tuned recipe, on one thread, with
+Each loads the same digits ready-made, already framed, and gets a tuned recipe on one thread, with
 nothing that would slow it: no data loader, no progress output, no pictures.
 """
 
 import json
 import sys
 
-from purenet.cli.image_job import TEST_PER_CLASS, TEST_SEED_OFFSET
-from purenet.digits.recipes import QUICK, recipe_digits
+HIDDEN, EPOCHS, BATCH, RATE = 32, 2, 40, 0.035
 
-(HIDDEN,), EPOCHS, BATCH, RATE = (QUICK[key] for key in ("hidden", "epochs", "batch_size", "rate"))
+
+def save_digits(path, seed):
+    """The digits that `python -m purenet.train --seed SEED` trains and tests on."""
+    import numpy
+
+    from purenet.cli.image_job import TEST_PER_CLASS, TEST_SEED_OFFSET
+    from purenet.digits.examples import recipe_digits
+    from purenet.digits.recipes import QUICK
+
+    x, y, _ = recipe_digits(QUICK, QUICK["per_class"], seed)
+    x_test, y_test, _ = recipe_digits(QUICK, TEST_PER_CLASS, seed + TEST_SEED_OFFSET)
+    numpy.savez(path, numpy.float32(x), y, numpy.float32(x_test), y_test)
 
 
 def pytorch(x, y, x_test, seed):
@@ -55,8 +65,9 @@ def scikit_learn(x, y, x_test, seed):
 PEERS = {"PyTorch": pytorch, "Keras on JAX": keras_on_jax, "scikit-learn": scikit_learn}
 
 if __name__ == "__main__":
+    import numpy
+
     name, seed = sys.argv[1], int(sys.argv[2])
-    x, y, _ = recipe_digits(QUICK, QUICK["per_class"], seed)
-    x_test, y_test, _ = recipe_digits(QUICK, TEST_PER_CLASS, seed + TEST_SEED_OFFSET)
-    hits = [a == b for a, b in zip(PEERS[name](x, y, x_test, seed), y_test)]
+    x, y, x_test, y_test = numpy.load(sys.argv[3]).values()
+    hits = [a == b for a, b in zip(PEERS[name](x, y, x_test, seed), y_test.tolist())]
     print(json.dumps({"accuracy": sum(hits) / len(hits)}))

@@ -4,10 +4,11 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 from statistics import median
 
 from .engine import WORKLOADS, training_times
-from .peers import PEERS
+from .peers import PEERS, save_digits
 
 # A child's peak memory starts from its parent's, so a small go-between starts it and reports.
 MEASURE = """
@@ -27,13 +28,15 @@ def measured(*args):
 
 
 def digits(options):
-    commands = {"purenet": ["-m", "purenet.train", "--json", "--seed"]}
-    commands.update({name: ["-m", "tests.benchmarks.peers", name] for name in PEERS})
-    runs = {name: [] for name in commands}
+    runs = {name: [] for name in ("purenet", *PEERS)}
     for seed in [0, *range(5)]:  # the first round only warms the disk cache
-        for name, command in commands.items():
-            seconds, megabytes, lines = measured(*command, seed)
-            runs[name].append((seconds, megabytes, json.loads(lines[-1])["accuracy"]))
+        with tempfile.TemporaryDirectory() as folder:
+            save_digits(path := os.path.join(folder, "digits.npz"), seed)
+            commands = {name: ["tests.benchmarks.peers", name, seed, path] for name in PEERS}
+            commands["purenet"] = ["purenet.train", "--json", "--seed", seed]
+            for name, command in commands.items():
+                seconds, megabytes, lines = measured("-m", *command)
+                runs[name].append((seconds, megabytes, json.loads(lines[-1])["accuracy"]))
     yield "seeds 0-4", "median seconds", "MB", "accuracy"
     for name, results in runs.items():
         seconds, megabytes, scores = zip(*results[1:])

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from purenet import MLP, Classifier
 from purenet.digits import make_digits
-from purenet.digits.features import images_to_features
 from purenet.digits.recipes import HANDWRITING, QUICK
+from purenet.digits.seeing import images_to_features
 from purenet.files import load_model, read_csv, read_idx, read_image, save_model
 from purenet.files.models.export import export_text
 from purenet.views.report import report_page

@@ -27,7 +27,7 @@ from typing import Any
 MAX_VALUES = 250_000_000  # 2 GB as lists, and five times MNIST's training set
 MAX_ITEMS = 2_000_000
 
-_UNSIGNED_BYTE = 0x08
+_UNSIGNED_BYTE, _INT32 = 0x08, 0x0C
 _OTHER_TYPES = {9: "signed bytes", 11: "int16", 12: "int32", 13: "float32", 14: "float64"}
 _BLOCK_BYTES = 1 << 14
 _BRIGHTNESS = tuple(byte / 255 for byte in range(256))
@@ -81,7 +81,8 @@ def _find_files(folder: str | os.PathLike[str], split: str, kind: str) -> dict[s
     """Find a split's "images" or "labels": one file for each prefix, such as "emnist-digits-"."""
     if split not in _SPLIT_NAMES:
         raise ValueError(f"split must be 'train' or 'test', not {split!r}")
-    spelling = rf"(\w.*[-_.])?(?:{_SPLIT_NAMES[split]})[-_]{kind}[-_.]idx\d[-_.]ubyte(?:\.gz)?"
+    ending = r"idx\d[-_.](?:ubyte|int)(?:\.gz)?"
+    spelling = rf"(\w.*[-_.])?(?:{_SPLIT_NAMES[split]})[-_]{kind}[-_.]{ending}"
     found: dict[str, Path] = {}
     for entry in sorted(Path(folder).iterdir()):  # so a plain file comes before its gzipped twin
         match = re.fullmatch(spelling, entry.name.lower())
@@ -110,7 +111,9 @@ def _read_file(path: str | os.PathLike[str]) -> tuple[tuple[int, ...], deque[byt
     with open(path, "rb") as file:
         stream = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
         try:
-            shape = _read_header(stream)
+            shape, value_type = _read_header(stream)
+            if value_type == _INT32:
+                return shape[:1], _first_column(_read_blocks(stream, (*shape, 4)), shape[1])
             return shape, _read_blocks(stream, shape)
         except EOFError:
             raise ValueError(f"{path} is cut off; {_REMEDY}") from None
@@ -120,11 +123,11 @@ def _read_file(path: str | os.PathLike[str]) -> tuple[tuple[int, ...], deque[byt
             raise ValueError(f"{path} {problem}") from None
 
 
-def _read_header(stream: BufferedIOBase) -> tuple[int, ...]:
+def _read_header(stream: BufferedIOBase) -> tuple[tuple[int, ...], int]:
     zeros, value_type, dimensions = _unpack(">HBB", stream)
     if zeros or not dimensions or value_type not in (_UNSIGNED_BYTE, *_OTHER_TYPES):
         raise ValueError("is not an IDX file; expected one like MNIST's train-images-idx3-ubyte")
-    if value_type != _UNSIGNED_BYTE:
+    if value_type != _UNSIGNED_BYTE and (value_type, dimensions) != (_INT32, 2):
         raise ValueError(f"holds {_OTHER_TYPES[value_type]}; convert them to unsigned bytes")
     shape = _unpack(f">{dimensions}I", stream)
     if 0 in shape:
@@ -134,7 +137,7 @@ def _read_header(stream: BufferedIOBase) -> tuple[int, ...]:
             f"claims {_sizes(shape)} values, past the limit of {MAX_ITEMS:,} items and "
             f"{MAX_VALUES:,} values; if that is right use a part of it, and if not {_REMEDY}"
         )
-    return shape
+    return shape, value_type
 
 
 def _unpack(layout: str, stream: BufferedIOBase) -> tuple[int, ...]:
@@ -159,6 +162,14 @@ def _read_blocks(stream: BufferedIOBase, shape: tuple[int, ...]) -> deque[bytes]
     if stream.read(1):
         raise ValueError(f"holds more than {promise}; {_REMEDY}")
     return blocks
+
+
+def _first_column(blocks: deque[bytes], columns: int) -> deque[bytes]:
+    """QMNIST's labels: a row of eight int32 for each image, with its class first."""
+    labels = [label for (label,) in struct.iter_unpack(f">I{4 * columns - 4}x", b"".join(blocks))]
+    if columns != 8 or max(labels) > 255:
+        raise ValueError("holds int32, and is not QMNIST's labels; convert them to unsigned bytes")
+    return deque([bytes(labels)])
 
 
 def _labels(blocks: deque[bytes]) -> list[int]:

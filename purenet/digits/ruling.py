@@ -1,0 +1,155 @@
+"""Telling the lines of the paper (rules, grids, boxes, borders) from the strokes of digits.
+
+Both can be straight. But a printed line does not just stop: it runs off the page or into another
+line, unless it is there to be written on, and then it is much longer than the writing is high.
+So rub out every suspect, measure the writing that is left, and put back those that belong to it.
+"""
+
+from __future__ import annotations
+
+from .grids import grid_columns, middle_value
+from .pieces import ink_pieces, join_pieces, usual_height
+from .tracing import rub_out, trace_rules
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .grids import Grid
+    from .paper import InkSheet
+    from .pieces import Piece
+    from .tracing import Rule
+
+
+def pieces_without_rules(sheet: InkSheet) -> list[Piece]:
+    """The pieces of ink that are left once the paper's own lines are gone."""
+    floor = max(0.025, 2.5 * sheet.grain, 0.06 * max(map(max, sheet.ink)))
+    shortest = max(16, min(sheet.height, sheet.width) // 6)
+    lines = trace_rules(grid_columns(sheet.ink), floor, shortest, False)
+    lines += trace_rules(sheet.ink, floor, shortest, True)
+    held = held_lines(sheet, lines)
+    suspects = [a for a in lines if a in held or (is_slender(a) and not a.is_upright)]
+    pieces = ink_pieces(ink_without(sheet, suspects), sheet.grain)
+    if not lines:
+        return pieces
+    if pieces and usual_height(pieces) > max(4, 0.12 * min([line.length for line in lines])):
+        rules = printed_lines(sheet, lines, held, pieces)
+    else:
+        rules = lines_of_a_bare_page(sheet, suspects)
+    if rules != suspects:
+        pieces = ink_pieces(ink_without(sheet, rules), sheet.grain)
+    return without_stumps(pieces, [rule for rule in rules if not rule.is_upright])
+
+
+def without_stumps(pieces: list[Piece], levels: list[Rule]) -> list[Piece]:
+    """Drop narrow pieces that stand on a line and are too short or too tall to be 1s.
+
+    They are the ticks of a form's comb, and walls of boxes that were too rough to trace.
+    """
+    broad = [piece for piece in pieces if piece.width > 0.3 * piece.height]
+    height = usual_height(broad) if broad else 0
+
+    def is_stump(piece: Piece) -> bool:
+        x = (piece.left + piece.right) / 2
+        meets = [
+            any(rule.passes(x, y, 4 + rule.thickness + piece.width / 2) for rule in levels)
+            for y in (piece.top, piece.bottom)
+        ]
+        is_tick = any(meets) and piece.height < 0.65 * height
+        return is_tick or (all(meets) and piece.height > 1.2 * height > 0.4 * piece.height)
+
+    return [a for a in pieces if a.width > 0.3 * a.height or not is_stump(a)]
+
+
+def ink_without(sheet: InkSheet, rules: list[Rule]) -> Grid:
+    ink = sheet.ink
+    for is_upright in (False, True) if rules else ():
+        ink = grid_columns(ink)
+        for rule in rules:
+            if rule.is_upright == is_upright:
+                rub_out(ink, rule)
+    return ink
+
+
+def held_lines(sheet: InkSheet, lines: list[Rule]) -> list[Rule]:
+    """The lines that end, at both ends, on the edge of the page or on another such line."""
+    while True:
+        held = [a for a in lines if all(end_is_held(sheet, a, end, lines) for end in a.ends())]
+        if len(held) == len(lines):
+            return held
+        lines = held
+
+
+def end_is_held(sheet: InkSheet, line: Rule, end: tuple[float, float], lines: list[Rule]) -> bool:
+    along, across = end
+    reach = 2 + line.thickness + line.length / 25
+    y, x = (along, across) if line.is_upright else (across, along)
+    return sheet.is_edge(y, x, reach) or any(
+        other.is_upright != line.is_upright
+        and other.weight > line.weight / 4
+        and other.passes(across, along, reach)
+        for other in lines
+    )
+
+
+def is_slender(line: Rule) -> bool:
+    return line.length > 14 * line.thickness
+
+
+def has_two_corners(line: Rule, held: list[Rule]) -> bool:
+    """Is it the side of a box?"""
+    ends = [end for other in held if other.is_upright != line.is_upright for end in other.ends()]
+    reach = 4 + 2 * line.thickness
+    return all(any(abs(a - v) + abs(b - u) < reach for u, v in ends) for a, b in line.ends())
+
+
+def printed_lines(
+    sheet: InkSheet, lines: list[Rule], held: list[Rule], writing: list[Piece]
+) -> list[Rule]:
+    """Those of the lines that are not strokes of this writing."""
+    height = usual_height(writing)
+    main = [piece for piece in writing if piece.height >= height][0]
+    tones = [tone for _, _, tone in main.cells]
+    pen = 0.8 * main.pen() * middle_value(tones, 0.8)  # as a line's weight
+    is_cropped = main.top < 2 or main.bottom > sheet.height - 2
+
+    def is_printed(line: Rule) -> bool:
+        if line.weight < 0.45 * pen and len(held) > 1 and line.ink < 0.75 * main.peak:
+            return True
+        is_loose = is_cropped or line not in held
+        if is_loose and line.weight > 0.55 * pen and not line.is_upright and not line.is_solid:
+            whole = join_pieces([piece for piece in writing if piece.height > height / 2])
+            if whole.left - height / 3 < line.start and line.end < whole.right + height / 3:
+                return False  # the feet, or the tops, of a row of digits
+        if line not in held:
+            return not line.is_upright and is_writing_line(line, writing, height)
+        if line.length > 2.2 * height or line.weight < 0.55 * pen:
+            return True
+        if has_two_corners(line, held) and is_slender(line):
+            return True
+        return line.length > 1.15 * height and not (is_cropped and line.weight < 1.7 * pen)
+
+    return [line for line in lines if is_printed(line)]
+
+
+def is_writing_line(line: Rule, writing: list[Piece], height: int) -> bool:
+    """Is a level line with a loose end there to be written on, and not the bar of a 4 or a 7?"""
+    y, reach = line.path[line.length // 2], 3 + line.thickness + abs(line.slope) * line.length / 2
+    met = [piece for piece in writing if piece.top - reach < y < piece.bottom + reach]
+    met = [
+        piece for piece in met if line.start - reach < piece.right and piece.left < line.end + reach
+    ]
+    span = join_pieces(met or writing[:1])
+    is_under = (
+        y > span.bottom - 0.2 * span.height and line.start < span.left < span.right < line.end
+    )
+    return is_slender(line) and line.length > (1.25 if is_under else 2) * max(height, span.height)
+
+
+def lines_of_a_bare_page(sheet: InkSheet, suspects: list[Rule]) -> list[Rule]:
+    """With no other writing, tall or stout lines are a square digit, and a lone upright is a 1."""
+    uprights, levels = [[a for a in suspects if a.is_upright == way] for way in (True, False)]
+    high, wide = [max([0] + [a.length for a in lines]) for lines in (uprights, levels)]
+    if wide and 1.6 * wide < high < 0.95 * sheet.height:
+        return []
+    if len(uprights) == 1 and 0.15 < uprights[0].path[0] / sheet.width < 0.85:
+        suspects = levels if all(a.weight < 0.7 * uprights[0].weight for a in levels) else suspects
+    return [line for line in suspects if max(high, wide) > 16 * line.thickness]
