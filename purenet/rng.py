@@ -32,7 +32,8 @@ class Rng:
     def random(self) -> float:
         """A number from 0 up to, but not including, 1."""
         self.state = (self.state * 6364136223846793005 + 1442695040888963407) & LOW_64_BITS
-        return (self.state >> 11) / 9007199254740992.0  # the top 53 bits, over 2**53
+        # The top 53 bits, over 2**53. A small board's 32-bit floats may round that up to 1.
+        return (self.state >> 11) / 9007199254740992.0 % 1.0
 
     def uniform(self, low: float, high: float) -> float:
         """A number between `low` and `high`, all equally likely."""

@@ -24,6 +24,7 @@ from purenet.files import load_model, save_model
 from purenet.files.models.export import export_text
 
 from .support import ROOT, FolderCase, answers, small_models
+from .test_bundle import globals_read, spoil
 
 
 def every_model():
@@ -115,15 +116,20 @@ class Exporting(FolderCase):
     def test_every_kind_agrees_with_its_source_and_needs_only_math(self):
         for name, (model, rows) in MODELS.items():
             with self.subTest(name):
-                self.assert_close(answers(exported(model), rows), answers(model, rows), 1e-5)
-                nodes = list(ast.walk(ast.parse(export_text(model))))
+                text, module = export_text(model), types.ModuleType("exported")
+                exec(text, vars(module))
+                spoil(vars(module), keep=("predict", "predict_proba"))
+                self.assert_close(answers(module, rows), answers(model, rows), 1e-5)
+                self.assertEqual(globals_read(text), set())
+                nodes = list(ast.walk(ast.parse(text)))
                 imports = [n for n in nodes if isinstance(n, (ast.Import, ast.ImportFrom))]
                 self.assertEqual([node.module for node in imports], ["math"])
 
     def test_it_holds_only_what_the_model_needs(self):
-        names = set(vars(exported(MODELS["mlp"][0])))
-        self.assertIn("Tanh", names)
-        self.assertFalse(names & {"ReLU", "Conv2D", "transposed", "Packed", "encode_rows", "MLP"})
+        nodes = ast.walk(ast.parse(export_text(MODELS["mlp"][0])))
+        names = {getattr(node, "name", None) for node in nodes}
+        self.assertLessEqual({"Tanh", "product_"}, names)
+        self.assertFalse(names & {"ReLU", "Conv2D", "transposed_", "Packed", "Sheet", "MLP"})
 
     def test_names_and_labels_stay_data(self):
         nasty = ['"""\nraise SystemExit #', "\\'{0}%s é猫"]

@@ -3,20 +3,11 @@
 import ast
 import json
 import shutil
-import zipapp
-from collections import Counter
-
-import purenet
-from purenet import digits, matrix
-from purenet.files.models.bundle import bundle_text
-from purenet.files.models.source import names_defined, pure_statements
 
 from . import scenario
-from .outside.hosts import without_imports
 from .support import ROOT, FolderCase, python
 
 SCENARIO = (ROOT / "tests" / "scenario.py").read_text()
-WITHOUT_IMPORTS = without_imports(SCENARIO)
 PURE_FOLDERS = [".", "packed", "support", "tables", "digits"]
 PURE_FILES = [path for name in PURE_FOLDERS for path in (ROOT / "purenet" / name).glob("*.py")]
 PURE_FILES = [path for path in PURE_FILES if path.stem not in ("train", "__main__")]
@@ -90,24 +81,3 @@ class Purity(ScenarioCase):
                 "-I", "-S", "-c", code + "\nprint(json.dumps(result))", cwd=self.folder
             )
             self.assert_same_results(json.loads(printed))
-
-
-class Bundle(ScenarioCase):
-    def test_top_level_names_are_unique(self):
-        names = Counter(n for node in pure_statements(False) for n in names_defined(node))
-        self.assertEqual([name for name, count in names.items() if count > 1], [])
-
-    def test_it_is_whole(self):
-        names = {}
-        exec(bundle_text() + WITHOUT_IMPORTS, names)
-        self.assertEqual(names["result"], scenario.result)
-        public = [*purenet.__all__, *digits.__all__, matrix.transpose.__name__]
-        self.assertLessEqual(set(public), set(names))
-
-    def test_the_zipapp_has_the_whole_command_line(self):
-        shutil.copytree(ROOT / "purenet", self.folder / "app" / "purenet")
-        zipapp.create_archive(self.folder / "app", self.folder / "p.pyz", main="purenet.cli:main")
-        python("-I", "p.pyz", "bundle", "out.py", cwd=self.folder)
-        self.assertEqual((self.folder / "out.py").read_text("utf-8"), bundle_text())
-        python("-I", "p.pyz", "train", "--per-class", 3, "--report", "r.html", cwd=self.folder)
-        self.assertIn("<svg", (self.folder / "r.html").read_text("utf-8"))

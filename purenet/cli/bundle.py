@@ -10,6 +10,6 @@ from ..views.terminal import Screen
 
 
 def run(args: Namespace, screen: Screen) -> None:
-    text = bundle_text()
+    text = bundle_text(getattr(args, "names", []))
     write_text(args.output, text)
     screen.say(f"Wrote {args.output} ({len(text):,} characters).")

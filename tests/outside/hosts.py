@@ -1,5 +1,6 @@
 """Run a script in each sandbox, and bring back the variable `result`."""
 
+import functools
 import json
 import re
 import shutil
@@ -41,8 +42,13 @@ def without_imports(script):
     return re.sub(r"(?m)^from purenet\S* import (\([^)]*\)|.*)$", "", script)
 
 
-def bundled(script):
-    return bundle_text() + without_imports(script)
+@functools.cache
+def bundle_of(*names):
+    return bundle_text(names)
+
+
+def bundled(script, *names):
+    return bundle_of(*names) + without_imports(script)
 
 
 def in_program(script, program, *flags, after=()):

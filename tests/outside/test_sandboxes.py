@@ -1,12 +1,12 @@
 import unittest
 
-from purenet import from_dict, to_dict
+from purenet import MLP, from_dict, to_dict
 from purenet.digits import make_digits
 from purenet.files import load_model
 from purenet.files.models.export import export_text
 
 from ..support import FolderCase, answers, needs
-from ..test_models import every_model
+from ..test_models import MODELS
 from ..test_purity import SCENARIO, ScenarioCase
 from . import hosts
 from .hosts import bundled, in_monty, in_program, needs_program
@@ -54,7 +54,7 @@ def asking(model, rows):
 
 class EveryKindOfModel(FolderCase):
     def check(self, run):
-        for name, (model, rows) in every_model().items():
+        for name, (model, rows) in MODELS.items():
             with self.subTest(name):
                 self.assert_close(run(asking(model, rows)), answers(model, rows), 1e-5)
                 carried = (
@@ -71,6 +71,17 @@ class EveryKindOfModel(FolderCase):
     @needs("pydantic_monty")
     def test_monty(self):
         self.check(in_monty)
+
+    @needs("smolagents")
+    def test_exports_pasted_into_smolagents(self):
+        before = "temperature, weights, product = 20, 3, 4\n"
+        other = export_text(MLP([1, 2]))
+        for name, (model, rows) in MODELS.items():
+            with self.subTest(name):
+                text, calls = asking(model, rows).rsplit("\n", 1)
+                after = f"\nmine = predict\n{other}\npredict = mine\ndef softmax(z): return z\n"
+                result = hosts.in_smolagents(before + text + after + calls)
+                self.assert_close(result, answers(model, rows), 1e-5)
 
     @needs_program("micropython")
     def test_the_default_digit_model_fits_micropythons_default_heap(self):

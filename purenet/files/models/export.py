@@ -1,11 +1,13 @@
 """A trained model as one Python file that needs only `math`.
 
-The file is the library's own prediction functions (just those that this model reaches), then the
-model's data, then `predict`. All data is written with `ascii`, so no name or label can become code.
+The file is the model's data, then the library's own prediction functions (just those that this
+model reaches), then `predict`. All data is written with `ascii`, so no name or label
+can become code.
 """
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +19,9 @@ from ...support.stored import LAYER_KINDS, stored_network
 from ...tables.estimators import Classifier, Regressor
 from .export_estimator import estimator_code
 from .export_reader import reader_code
-from .source import needed_by, pure_statements, source_text
+from .pasting import STAND_INS, fit_for_smolagents
+from .scopes import PREFIX, enclosed
+from .source import names_defined, needed_by, pure_files, source_text
 
 if TYPE_CHECKING:
     from ...support.dicts import Model
@@ -41,9 +45,10 @@ def unpack(step, digits, lines):
 '''
 
 NETWORK_CODE = '''
-def ready(layer, shape, w=(), b=()):
+def ready(layer, shape, weights=None):
     layer.connect(shape)
-    layer.w, layer.b = w, b
+    if weights:
+        layer.w, layer.b = unpack(*weights[:3]), weights[3]
     return layer
 
 def outputs_for(x):
@@ -78,34 +83,44 @@ def export_text(model: Model) -> str:
     digits = 4 if kind == "digit_reader" else 8
     net = stored_network(network, data["version"])
     constants["INPUTS"] = net.sizes[0]
-    own_code = "".join(
-        [
-            UNPACK,
-            *(f"\n{name} = {data_text(value)}\n" for name, value in constants.items()),
-            NETWORK_CODE,
-            f"\nLAYERS = [\n{''.join(layer_texts(net, digits))}]\n",
-            predict,
-        ]
-    )
-    header = f'"""A trained {kind}, exported by purenet. Call predict(rows); see the end."""\n'
+    values = {name: data_text(value) for name, value in constants.items()}
+    weights = "".join(f"({matrix_text(s.w, digits)}, {s.b!a}),\n" for s in net.learners)
+    values["WEIGHTS"] = f"[\n{weights}]"
+    layers = f"LAYERS = [{', '.join(layer_texts(net))}]"
     return (
-        header + source_text(needed_by(own_code, pure_statements(keep_summaries=True))) + own_code
+        f'"""A trained {kind}, exported by purenet. Call predict(rows); see the end."""\n\n'
+        + "".join(f"{PREFIX}{name} = {text}\n\n" for name, text in values.items())
+        + program_text(UNPACK + NETWORK_CODE + layers + predict, set(values))
+        + (f"CLASSES = list({PREFIX}CLASSES)\n" if "CLASSES" in values else "")
     )
 
 
-def layer_texts(net: Sequential, digits: int) -> Iterator[str]:
-    """A line of code that makes each step of a prediction."""
+def program_text(code: str, constants: set[str]) -> str:
+    """This code, after all that it needs of the library."""
+    own = ast.parse(code).body
+    public = names_defined(*own) & {"predict", "predict_proba"}
+    files = {**pure_files(keep_summaries=True), "export": own}
+    for body in files.values():
+        if body is not own:  # the export's own functions take the place of any of the same name
+            body[:] = [node for node in body if not names_defined(node) & names_defined(*own)]
+    statements = [node for body in needed_by(public, files, False).values() for node in body]
+    function, call = enclosed(statements, constants, public, public, STAND_INS)
+    return source_text([fit_for_smolagents(function), call])
+
+
+def layer_texts(net: Sequential) -> Iterator[str]:
+    """The code that makes each step of a prediction."""
     arguments = dict(LAYER_KINDS.values())
     for layer, shape in zip(net.layers, net.shapes):
         names = arguments[type(layer)]
         given = [None if name == "activation" else getattr(layer, name) for name in names]
         made = f"{type(layer).__name__}({', '.join(map(ascii, given))}), {shape}"
         if len(layer.w):
-            made += f", {matrix_text(layer.w, digits)},\n          {layer.b!a}"
+            made += f", WEIGHTS[{net.learners.index(layer)}]"
         if not layer.training_only:
-            yield f"    ready({made}),\n"
+            yield f"ready({made})"
         if activation := ACTIVATIONS[str(layer.activation or "linear")]:
-            yield f"    {activation.__name__}(),\n"
+            yield f"{activation.__name__}()"
 
 
 def data_text(value: Any) -> str:
@@ -115,7 +130,7 @@ def data_text(value: Any) -> str:
 
 
 def matrix_text(matrix: Rows, digits: int) -> str:
-    """A call of `unpack` that gives this matrix back."""
+    """The arguments for which `unpack` gives this matrix back."""
     zero = BASE**digits // 2
     step = max(abs(w) for row in matrix for w in row) / (zero - 1) or 1.0
     places = [BASE**power for power in reversed(range(digits))]
@@ -123,4 +138,4 @@ def matrix_text(matrix: Rows, digits: int) -> str:
     for row in matrix:
         counts = [zero + round(w / step) for w in row]
         lines.append("".join(chr(FIRST_CHARACTER + n // p % BASE) for n in counts for p in places))
-    return f"unpack({step!r}, {digits}, [\n" + "".join(f"{line!a},\n" for line in lines) + "])"
+    return f"{step!r}, {digits}, [\n" + "".join(f"{line!a},\n" for line in lines) + "]"

@@ -1,6 +1,6 @@
-"""The pure half's own source code, as flat statements for `bundle` and `export` to choose from.
+"""The pure half's own source code, as statements for `bundle` and `export` to choose from.
 
-Flattening is safe because top-level names are unique across the pure half, and its files import
+Joining its files is safe because top-level names are unique across the pure half, and they import
 each other only as `from ..x import y`. Annotations go, because small interpreters lack `typing`.
 """
 
@@ -8,8 +8,10 @@ from __future__ import annotations
 
 import ast
 import copy
+import json
 import pkgutil
-from collections.abc import Iterable
+
+Files = dict[str, list[ast.stmt]]  # by path, each after those that it imports
 
 
 class Simplify(ast.NodeTransformer):
@@ -18,9 +20,7 @@ class Simplify(ast.NodeTransformer):
     def __init__(self, keep_summaries: bool) -> None:
         self.keep_summaries = keep_summaries
 
-    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST | None:
-        if node.name == "__sklearn_tags__":  # its helpers need features that sandboxes lack
-            return None
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         node.returns = None
         return self.without_docstring(node)
 
@@ -57,36 +57,43 @@ class WithoutLanes(ast.NodeTransformer):
         return node.orelse if names_in(node.test) & {"Packed", "CAN_PACK"} else node
 
 
-def pure_statements(keep_summaries: bool) -> list[ast.stmt]:
-    """Every top-level statement of the pure half, with each file after those that it imports."""
-    statements: list[ast.stmt] = []
-    seen = set()
+def pure_files(keep_summaries: bool) -> Files:
+    """Every top-level statement of the pure half."""
+    files: Files = {}
 
     def add(module: list[str]) -> None:
         path = "/".join(module) + ".py"
-        if path in seen:
+        if path in files:
             return
-        seen.add(path)
         tree = ast.parse(pkgutil.get_data("purenet", path) or b"")
         for node in tree.body:
             if isinstance(node, ast.ImportFrom) and node.level:
                 add(module[: -node.level] + (node.module or "").split("."))
         body = Simplify(keep_summaries).visit(tree).body
-        statements.extend(node for node in body if not isinstance(node, ast.Expr))
+        files[path] = [node for node in body if not isinstance(node, ast.Expr)]
 
     add(["__init__"])
     add(["digits", "__init__"])
-    return statements
+    return files
 
 
 def names_in(node: ast.AST) -> set[str]:
     return {child.id for child in ast.walk(node) if isinstance(child, ast.Name)}
 
 
-def names_defined(node: ast.stmt) -> set[str]:
-    if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
-        return {node.name}
-    return names_in(node.targets[0]) if isinstance(node, ast.Assign) else set()
+def names_defined(*nodes: ast.AST) -> set[str]:
+    """The names that these statements bind, in their own scope."""
+    names = set()
+    for node in nodes:
+        if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+            names.add(node.name)
+        elif isinstance(node, ast.alias):
+            names.add(node.asname or node.name)
+        elif isinstance(node, ast.Assign):
+            names |= names_in(node.targets[0])
+        elif isinstance(node, (ast.Try, ast.Import, ast.ImportFrom)):
+            names |= names_defined(*ast.iter_child_nodes(node))
+    return names
 
 
 def names_needed(node: ast.AST) -> set[str]:
@@ -119,28 +126,39 @@ def with_methods(node: ast.stmt, wanted: set[str]) -> ast.stmt:
     return node
 
 
-def needed_by(code: str, statements: list[ast.stmt]) -> list[ast.stmt]:
-    """Just the plain code that `code` uses, directly or through other code, in its order."""
-    statements = WithoutLanes().visit(ast.Module(statements, [])).body
-    wanted = set().union(*map(names_needed, ast.parse(code).body))
+def needed_by(wanted: set[str], files: Files, whole_classes: bool) -> Files:
+    """Just the plain code that these names use, directly or through other code."""
+    files = {path: WithoutLanes().visit(ast.Module(body, [])).body for path, body in files.items()}
+    defining = [(path, n, names_defined(n)) for path, body in files.items() for n in body]
     while True:
-        chosen = [with_methods(node, wanted) for node in statements if names_defined(node) & wanted]
-        more = wanted.union(*map(names_needed, chosen))
+        chosen = [
+            (path, node if whole_classes else with_methods(node, wanted))
+            for path, node, names in defining
+            if names & wanted and not isinstance(node, ast.Try)  # those are for the lanes
+        ]
+        more = wanted.union(*(names_needed(node) for _, node in chosen))
         if more == wanted:
-            break
+            return {path: [node for home, node in chosen if home == path] for path in files}
         wanted = more
-    imports = [node for node in statements if isinstance(node, ast.ImportFrom)]
-    for node in imports:
-        node.names = [alias for alias in node.names if alias.name in wanted]
-    return [*imports, *chosen]
 
 
-def source_text(statements: Iterable[ast.stmt]) -> str:
-    """The statements as a file, with the imports from `math` gathered into one line."""
-    from_math, parts = set(), []
-    for node in statements:
-        if isinstance(node, ast.ImportFrom) and node.module == "math":
-            from_math |= {alias.name for alias in node.names}
-        else:
-            parts.append(ast.unparse(node))
-    return "\n\n".join([f"from math import {', '.join(sorted(from_math))}", *parts]) + "\n"
+class OldQuotes(ast.NodeTransformer):
+    """Spell f-strings out: from 3.12, `unparse` may nest quotes as older hosts cannot."""
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
+        return ast.Name(f'f"{self.inside(node)}"')
+
+    def inside(self, node: ast.AST) -> str:
+        if isinstance(node, ast.JoinedStr):
+            return "".join(map(self.inside, node.values))
+        if isinstance(node, ast.FormattedValue):
+            conversion = "!" + chr(node.conversion) if node.conversion > 0 else ""
+            form = ":" + self.inside(node.format_spec) if node.format_spec else ""
+            return "{" + ast.unparse(node.value) + conversion + form + "}"
+        text = json.dumps(ast.literal_eval(ast.unparse(node)), ensure_ascii=False)[1:-1]
+        return text.replace("{", "{{").replace("}", "}}")
+
+
+def source_text(statements: list[ast.stmt]) -> str:
+    tree = OldQuotes().visit(ast.Module(statements, []))
+    return ast.unparse(ast.fix_missing_locations(tree)) + "\n"

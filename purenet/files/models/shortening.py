@@ -1,0 +1,71 @@
+"""The same program in fewer characters, since pasted text costs its user: short names, no spaces.
+
+All that a caller can see is kept: public names and their arguments, attributes, and every message.
+"""
+
+from __future__ import annotations
+
+import ast
+import keyword
+import re
+from collections import Counter
+from itertools import product
+from string import ascii_letters
+
+from .scopes import rename, spelled_in
+from .source import names_defined
+
+SHORT_NAMES = [*ascii_letters, *map("".join, product(ascii_letters, repeat=2))]
+OWN = "own "  # marks a variable that is yet to get its short name
+STRING_OR_SPACE = re.compile(r"""('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")|(?<!\w) | (?!\w)""")
+
+
+def shorten_names(function: ast.FunctionDef, public: set[str], keywords: set[str]) -> None:
+    """Respell the variables in a function that `enclosed` made."""
+    shared = names_defined(*function.body) | {arg.arg for arg in function.args.args}
+    classes = [node for node in function.body if isinstance(node, ast.ClassDef)]
+    methods = [part for node in classes for part in node.body if isinstance(part, ast.FunctionDef)]
+    functions = [node for node in function.body if isinstance(node, ast.FunctionDef)]
+    # Callers give arguments by name, to public functions and to any method.
+    kept = {node: arguments_of(node) & keywords for node in functions + methods}
+    kept.update({node: arguments_of(node) for node in functions if node.name in public})
+    kept.update({node: arguments_of(node) - {"self"} for node in methods})
+    fixed = {function.name, *public, *(node.name for node in classes)}.union(*kept.values())
+    # A function's own variables step aside first, to leave the shared names a free choice.
+    for node, arguments in kept.items():
+        own = set(spelled_in(node.args, *node.body)) - shared - arguments
+        rename({name: OWN + name for name in own}, node.args, *node.body)
+    names = spelled_in(function)
+    rename(shortest([name for name in names if name in shared - fixed], names), function)
+    for node in kept:
+        names = spelled_in(node.args, *node.body)
+        rename(shortest([name for name in names if OWN in name], names), node.args, *node.body)
+
+
+def arguments_of(node: ast.AST) -> set[str]:
+    lists = [child for child in ast.walk(node) if isinstance(child, ast.arguments)]
+    return {arg.arg for each in lists for arg in each.args + each.kwonlyargs}
+
+
+def shortest(uses: list[str], in_use: list[str]) -> dict[str, str]:
+    """A new name for each, with the shortest for those most used."""
+    taken = {*in_use, *keyword.kwlist}
+    free = (name for name in SHORT_NAMES if name not in taken)
+    return {name: next(free) for name, _ in Counter(uses).most_common()}
+
+
+def squeezed(text: str) -> str:
+    """What `ast.unparse` wrote, on fewer lines and without the spaces that Python does not need."""
+    lines: list[tuple[int, str, bool]] = []  # the depth, the code, and whether it is simple
+    for line in filter(None, text.split("\n")):
+        depth = (len(line) - len(line.lstrip())) // 4
+        code = STRING_OR_SPACE.sub(lambda found: found[1] or "", line.strip())
+        simple = not code.endswith(":")
+        if simple and lines and lines[-1][0] == depth and lines[-1][2]:
+            code = f"{lines.pop()[1]};{code}"
+        lines.append((depth, code, simple))
+    depths, parts = [0, *(line[0] for line in lines), 0], []
+    for before, (depth, code, simple), after in zip(depths, lines, depths[2:]):
+        is_whole_block = simple and before < depth > after
+        parts.append(code if is_whole_block else "\n" + " " * depth + code)
+    return "".join(parts).lstrip() + "\n"
