@@ -106,10 +106,10 @@ class Saving(FolderCase):
         self.assert_refuses("limit", load_model, self.folder / "m")
 
     def test_a_failed_save_leaves_the_old_file_and_no_litter(self):
-        path = self.write("m", ["old"])
+        path = self.write("m", [old := '{"format": "purenet"}'])
         with mock.patch("os.fsync", side_effect=OSError(28, "full")), self.assertRaises(OSError):
             save_model(MLP([1, 2]), path)
-        self.assertEqual((path.read_text(), os.listdir(self.folder)), ("old\n", ["m"]))
+        self.assertEqual((path.read_text(), os.listdir(self.folder)), (old + "\n", ["m"]))
 
 
 class Exporting(FolderCase):

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from argparse import Namespace
 
+import purenet
+
 from ..files.models.bundle import bundle_text
 from ..files.writing import write_text
 from ..views.terminal import Screen
 
 
 def run(args: Namespace, screen: Screen) -> None:
+    if args.output in purenet.__all__:
+        raise ValueError(f"name the file first, as in: purenet bundle out.py {args.output}")
     text = bundle_text(getattr(args, "names", []))
-    write_text(args.output, text)
+    write_text(args.output, text, "bundle")
     screen.say(f"Wrote {args.output} ({len(text):,} characters).")

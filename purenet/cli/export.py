@@ -11,7 +11,7 @@ from ..views.terminal import Screen
 
 
 def run(args: Namespace, screen: Screen) -> None:
-    check_writable(args.output, [args.model])
+    check_writable(args.output, [args.model], "export")
     text = export_text(load_model(args.model))
-    write_text(args.output, text)
+    write_text(args.output, text, "export")
     screen.say(f"Wrote {args.output} ({len(text):,} characters). It defines predict(rows).")

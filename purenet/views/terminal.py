@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import time
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
     from typing import TextIO
 
 BOLD, DIM, RED, GREEN, CYAN = "1", "2", "31", "32", "36"  # all legible on light and on dark
-WIDTH = 79
+WIDTH = 79  # at most
 
 
 def printable(text: str) -> str:
@@ -35,34 +36,63 @@ def supports_blocks(stream: TextIO) -> bool:
     return not unwanted and "utf" in (stream.encoding or "").lower()
 
 
+def width_of(stream: TextIO) -> int:
+    """The room for a line: one less than the terminal has, as some wrap on the last column."""
+    try:
+        columns = int(os.environ.get("COLUMNS") or os.get_terminal_size(stream.fileno()).columns)
+    except (OSError, ValueError):
+        columns = 0
+    return max(24, min(WIDTH, (columns or 80) - 1))
+
+
+def is_closed_pipe(error: Exception | None) -> bool:
+    """Whether a write failed because its reader has gone. Windows calls that a bad argument."""
+    return getattr(error, "errno", None) in (errno.EPIPE, errno.EINVAL)
+
+
 class Screen:
-    """Prints to a stream, or nowhere if there is none. `notes` collects what was decided."""
+    """Prints to a stream, or nowhere if there is none. `notes` collects what was decided.
+
+    Commentary is never worth the work that it describes: a failed write is only kept, as `failure`.
+    """
 
     def __init__(self, stream: TextIO | None) -> None:
         self.stream = stream
         self.live = stream is not None and stream.isatty()
         self.fancy = stream is not None and self.live and supports_blocks(stream)
         self.notes: list[str] = []
-        self.bar_shown_at = 0.0
+        self.width, self.bar_shown_at = width_of(stream) if stream else WIDTH, 0.0
+        self.failure: OSError | None = None
+
+    def write(self, text: str) -> None:
+        if self.stream and not self.failure:
+            try:
+                self.stream.write(text)
+                self.stream.flush()
+            except OSError as error:
+                self.failure = error
 
     def paint(self, text: str, style: str) -> str:
         return f"\x1b[{style}m{text}\x1b[0m" if self.fancy and style else text
 
     def show(self, *lines: str) -> None:
         """Print lines that we made ourselves, in place of the progress bar."""
-        if self.stream:
-            wipe = "\r" + " " * WIDTH + "\r" if self.bar_shown_at else ""
-            self.bar_shown_at = 0.0
-            print(wipe + "\n".join(line.rstrip() for line in lines), file=self.stream, flush=True)
+        wipe = "\r" + " " * self.width + "\r" if self.bar_shown_at else ""
+        self.bar_shown_at = 0.0
+        self.write(wipe + "\n".join(line.rstrip() for line in lines) + "\n")
+
+    def wrapped(self, text: str, gap: str = " ", indent: str = "  ") -> list[str]:
+        """Lines that fit, broken only at a `gap`, so that a file's name stays whole."""
+        lines = [""]
+        for word in text.split(gap):
+            if lines[-1].strip() and len(lines[-1]) + len(word) > self.width:
+                lines.append(indent)
+            lines[-1] += word + gap
+        return [line.rstrip() for line in lines]
 
     def say(self, text: str, style: str = "") -> None:
         """Print a sentence, which may quote the user's text, wrapped to the width."""
-        lines = [""]
-        for word in printable(text).split(" "):
-            if lines[-1].strip() and len(lines[-1]) + len(word) > WIDTH:
-                lines.append("  ")
-            lines[-1] += word + " "
-        self.show(*(self.paint(line.rstrip(), style) for line in lines))
+        self.show(*(self.paint(line, style) for line in self.wrapped(printable(text))))
 
     def heading(self, text: str) -> None:
         self.show("")
@@ -73,20 +103,31 @@ class Screen:
         self.say(text)
 
     def table(self, rows: Sequence[Sequence[str]]) -> None:
-        """Names on the left, figures aligned on the right, under a header row."""
+        """Names on the left, figures aligned on the right, under a header row.
+
+        Columns that do not fit follow as a table of their own.
+        """
         widths = [max(map(len, column)) for column in zip(*rows)]
+        count = len(widths)
+        while count > 2 and sum(widths[:count]) + 2 * count > self.width:
+            count -= 1
+        left = max(4, min(widths[0], self.width - 2 - sum(2 + w for w in widths[1:count])))
         lines = [
-            "  ".join(["", row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])])
-            for row in rows
+            "  ".join(
+                ["", label_text(name, left).ljust(left), *map(str.rjust, rest, widths[1:count])]
+            )
+            for name, *rest in rows
         ]
         self.show(self.paint(lines[0], DIM), *lines[1:])
+        if count < len(widths):
+            self.table([[row[0], *row[count:]] for row in rows])
 
     def bar(self, label: str, share: float, detail: str = "") -> None:
         """Redraw the progress bar, at most twenty times a second. A pipe gets none."""
-        if self.stream and self.live and time.monotonic() - self.bar_shown_at > 0.05:
+        if self.live and time.monotonic() - self.bar_shown_at > 0.05:
             self.bar_shown_at = time.monotonic()
             full, empty = "━─" if self.fancy else "#."
-            done = round(30 * share)
-            bar = self.paint(full * done, CYAN) + self.paint(empty * (30 - done), DIM)
-            self.stream.write(f"\r  {label:<14} {bar} {share:4.0%}  {detail:<22}")
-            self.stream.flush()
+            length = self.width - (23 if self.width < 59 else 51)  # a narrow one has no detail
+            done, room = round(length * share), self.width - 23 - length
+            bar = self.paint(full * done, CYAN) + self.paint(empty * (length - done), DIM)
+            self.write(f"\r  {label[:14]:<14} {bar} {share:4.0%} {detail:<{room}.{room}}")

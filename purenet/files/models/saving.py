@@ -7,17 +7,19 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from ...support.dicts import from_dict, to_dict
-from ..writing import write_text
+from ..writing import MAX_MODEL_BYTES, write_text
 
 if TYPE_CHECKING:
     from ...support.dicts import Model
 
-MAX_MODEL_BYTES = 300_000_000  # room for the largest network allowed
-
 
 def save_model(model: Model, path: str | os.PathLike[str]) -> None:
-    """Save any kind of model. If that fails, a file already at `path` is left as it was."""
-    write_text(path, json.dumps(to_dict(model), separators=(",", ":"), allow_nan=False) + "\n")
+    """Save any kind of model. It replaces only another model or an empty file, and only whole."""
+    write_text(path, model_text(model), "model")
+
+
+def model_text(model: Model) -> str:
+    return json.dumps(to_dict(model), separators=(",", ":"), allow_nan=False) + "\n"
 
 
 def load_model(path: str | os.PathLike[str]) -> Any:
