@@ -10,7 +10,7 @@ from pathlib import Path
 
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # one core for everyone
 
-from . import engine, precision, processes, sandboxes, scaling, tables  # noqa: E402
+from . import engine, fashion, precision, processes, sandboxes, scaling, tables  # noqa: E402
 
 TABLES = {
     "training": engine.training,
@@ -19,6 +19,7 @@ TABLES = {
     "extras": engine.extras,
     "convolution": engine.convolution,
     "precision": precision.rows,
+    "fashion-conv": fashion.rows,
     "shapes": engine.shapes,
     "prediction": engine.prediction,
     "digits": processes.digits,
