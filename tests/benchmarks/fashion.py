@@ -1,4 +1,4 @@
-"""The convolutional recipe for Fashion-MNIST. It takes a quarter of an hour."""
+"""The convolutional recipe for Fashion-MNIST. It takes about twenty minutes."""
 
 import time
 
