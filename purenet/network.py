@@ -9,7 +9,7 @@ from .support.assembly import Assembly, dense_layers
 from .support.checks import as_list, check_numbers, check_rows, check_shapes
 from .support.examples import Examples, check_inputs, dense_rows
 from .support.measures import Measures
-from .support.outputs import in_chunks, outputs_of
+from .support.outputs import check_outputs, in_chunks, outputs_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,7 +67,8 @@ class Sequential(Assembly):
     def predict(self, x: Data) -> Matrix:
         """One row of outputs for each row of x."""
         x = check_inputs(x, self.sizes[0], allow_none=True)
-        return outputs_of(forward_pass, self.ready_steps(), x, self, tolerance=1e-7)
+        outputs = outputs_of(forward_pass, self.ready_steps(), x, self, tolerance=1e-7)
+        return [check_outputs(row, i) for i, row in enumerate(outputs)]
 
     def layer_outputs(self, x: Data) -> list[Matrix]:
         """A matrix for each layer: its outputs, after its activation."""

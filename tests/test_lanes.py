@@ -146,9 +146,11 @@ class Twins(Case):
 
     def test_the_mean_square_is_estimated_from_other_rows_at_each_turn(self):
         rows = random_rows(random.Random(4), 100, 100) + [[0.0] * 100] * 50
-        estimates = [matrix.mean_square(Packed(32, rows), turn) for turn in range(6)]
+        estimates = [matrix.mean_square(Packed(32, rows), turn) for turn in range(60, 66)]
         self.assertEqual(len(set(estimates)), 6)
         self.assertAlmostEqual(sum(estimates) / 6, matrix.mean_square(rows), delta=0.005)
+        rows[38] = [1e4] * 100
+        self.assertAlmostEqual(matrix.mean_square(Packed(32, rows), 1) * 150e-8, 1, delta=1e-3)
 
     def test_it_acts_as_a_list_of_rows_that_may_be_edited(self):
         a = matrix.transposed(Packed(32, [[1.0, 2.0]]))

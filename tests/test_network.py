@@ -190,6 +190,7 @@ class Layers(Case):
             ("layer 2, Dense: it is already in use", [Dense(2)] * 2, 2),
             ("layer 1, Doubler: forward must give a row of 2", [Doubler()], 2),
             ("layer 1 is 'relu'", ["relu"], 2),
+            ("the last layer would", [Dense(2, "softmax"), Dropout(0.5)], 2),
             ("needs input_shape", [Dense(2)], None),
         ]:
             self.assert_refuses(words, Sequential, layers, shape)

@@ -197,6 +197,11 @@ class Fit(Case):
                 fit(net, X, Y, optimizer=SGD(rate), epochs=50)
             self.assertTrue(all(map(math.isfinite, flat(net.predict(X)))))
 
+    def test_divergence_that_only_validation_sees_is_named_too(self):
+        net, options = MLP([24, 8, 1], "linear", "linear"), {"epochs": 1, "batch_size": 96}
+        with self.assertRaisesRegex(ValueError, "diverged in epoch 1"):
+            fit(net, X, Y, optimizer=SGD(1e200), validation_data=(X, Y), **options)
+
     def test_bad_arguments(self):
         for words, options in [
             ("unknown optimizer", {"optimizer": "adma"}),

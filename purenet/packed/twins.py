@@ -84,9 +84,12 @@ def lanes_column_sums(a: Lanes) -> Vector:
 
 
 def lanes_mean_square(a: Lanes, turn: int) -> float:
-    """From every so many of the rows that are not zero; other ones at each turn."""
+    """From every so many of the rows that are not zero; other ones at each turn.
+
+    The first turns take all of them: one missed row could make an optimizer's first steps huge.
+    """
     words = list(filter(None, a.words()))
-    stride = 1 + len(words) // max(16, SAMPLED_ENTRIES // a.width)
+    stride = 1 + min(turn // 4, len(words) // max(16, SAMPLED_ENTRIES // a.width))
     sample = a.with_words(words[turn % stride :: stride], a.step, a.bound)
     length = a.step * hypot(*sample.counts())
     return length * length * len(words) / (max(1, sample.height) * a.height * a.width)

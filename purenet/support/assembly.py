@@ -64,8 +64,9 @@ class Assembly:
             except ValueError as error:
                 raise ValueError(f"layer {i + 1}, {type(layer).__name__}: {error}")
         self.sizes = [size_of(shape) for shape in self.shapes]
-        last = [step for step in self.steps if not step.training_only][-1:]
-        self.output = activation_name(last[0]) if last else "linear"
+        if self.steps[-1].training_only:
+            raise ValueError("the last layer would change the answers at random: move it earlier")
+        self.output = activation_name(self.steps[-1])
         self.learners = [step for step in self.steps if len(step.w)]
         self.weight_shapes = [(len(s.w), len(s.w[0]), len(s.b)) for s in self.learners]
         self.start_weights(check_name(init, "init", ("auto", "normal", "zeros")), Rng(seed))

@@ -29,14 +29,14 @@ def in_chunks(x: Rows, net: Assembly) -> list[Rows]:
 def outputs_of(
     forward: Forward, steps: list[Layer], x: Rows, net: Assembly, tolerance: float
 ) -> Matrix:
-    """The last step's outputs, which are never NaN. They may be off by up to `tolerance`."""
+    """The last step's outputs, which may be off by up to `tolerance`."""
     outputs: Matrix = []
     for chunk in in_chunks(x, net):
         rows = None
         if CAN_PACK and tolerance and predicting_pays(net, row_count(chunk)):
             rows = checked_outputs(forward, steps, chunk, tolerance)
         outputs.extend(map(list, rows or forward(steps, dense_rows(chunk))[-1]))
-    return [check_outputs(row, i) for i, row in enumerate(outputs)]
+    return outputs
 
 
 def check_outputs(row: Vector, i: int) -> Vector:
