@@ -13,6 +13,7 @@ from .tables.preprocessing import StandardScaler, one_hot, train_test_split
 from .tables.study import evaluate_table, train_table
 from .training import fit
 
+__version__ = "0.2.0"
 __all__ = [
     "MLP",
     "SGD",

@@ -274,6 +274,11 @@ class Reporting(Case):
         self.assertEqual((results["rows"], results["training_rows"]), (60, 60))
         self.assert_close(sum(results["folds"]) / 3, results["accuracy"])
 
+    def test_a_class_with_no_test_rows_is_still_listed(self):
+        scores = score_classes(["b"], ["b"], ["a", "b"], classes=["c"])
+        self.assertEqual([c["count"] for c in scores["classes"]], [0, 1, 0])
+        self.assertEqual(scores["confusion"], [[0, 0, 0], [0, 1, 0], [0, 0, 0]])
+
     def test_intervals(self):
         truth, said = [1] * 100, [1] * 80 + [0] * 20
         self.assert_close(score_classes(truth, said, truth)["interval"], [0.711, 0.867], 0.002)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
+from .. import __version__
+
 TASKS = ("classification", "regression", "multilabel")
 COLUMN_OPTIONS = ("target", "ignore", "categorical", "numeric", "group")
 TABLE_OPTIONS = ("task", "loss", "threshold", "class_weight", "folds", "quantiles")
@@ -48,6 +50,7 @@ def task(text: str) -> str:
 
 def parse_arguments(argv: list[str] | None) -> Namespace:
     parser = ArgumentParser(prog="purenet", description="Neural networks in pure Python.")
+    parser.add_argument("--version", action="version", version=f"purenet {__version__}")
     parser.set_defaults(json=False)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
@@ -76,6 +79,9 @@ def parse_arguments(argv: list[str] | None) -> Namespace:
     bundle = command("bundle", "write the library as one Python file, for sandboxes")
     for each in (export, bundle):
         each.add_argument("output", metavar="OUT.py", help="the file to write")
+    bundle.add_argument(
+        "names", metavar="NAME", nargs="*", help="carry only what these need, such as MLP fit"
+    )
     return parser.parse_args((sys.argv[1:] if argv is None else argv) or ["--help"])
 
 
@@ -112,7 +118,7 @@ def add_training(parser: ArgumentParser) -> None:
     add("--loss", choices=("huber", "mse", "mae"), help="for regression; default: by the target")
     add("--class-weight", metavar="W", type=class_weights, help="balanced, or like yes=5,no=1")
     add("--folds", metavar="N", type=positive, help="cross-validate, for a steadier score")
-    add("--quantiles", metavar="N", type=int, help="extra inputs for each number, such as 32")
+    add("--quantiles", metavar="N", type=int, help="extra inputs for every number; 0 for none")
 
 
 def add_reading(parser: ArgumentParser) -> None:

@@ -4,10 +4,22 @@ from __future__ import annotations
 
 from math import sqrt
 
-from ..metrics import accuracy, auc, class_scores, confusion_matrix, f1, mae, mse, r2, roc_curve
+from ..metrics import (
+    accuracy,
+    auc,
+    class_scores,
+    confusion_matrix,
+    distinct_labels,
+    f1,
+    mae,
+    mse,
+    r2,
+    roc_curve,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any, Optional, TypedDict
 
     from .types import Matrix, Vector
@@ -64,9 +76,20 @@ def class_score(label: Any, s: tuple[float, float, float, int]) -> ClassScore:
 
 
 def score_classes(
-    truth: list[Any], predicted: list[Any], known: list[Any], groups: Groups = None
+    truth: list[Any],
+    predicted: list[Any],
+    known: list[Any],
+    groups: Groups = None,
+    classes: Iterable[Any] = (),
 ) -> Scores:
-    """One label a row. The baseline always answers the commonest of the `known` answers."""
+    """One label a row. The baseline always answers the commonest of the `known` answers.
+
+    Those, and any further `classes`, are listed even if they have no test rows.
+    """
+    each, labels = (
+        class_scores(truth, predicted),
+        distinct_labels(truth + predicted + known + list(classes)),
+    )
     hits = [float(t == p) for t, p in zip(truth, predicted)]
     return {
         "task": "classification",
@@ -74,8 +97,8 @@ def score_classes(
         "accuracy": accuracy(truth, predicted),
         "interval": share_interval(hits, [1.0] * len(hits), groups),
         "baseline_accuracy": truth.count(commonest(known)) / len(truth),
-        "classes": [class_score(label, s) for label, s in class_scores(truth, predicted).items()],
-        "confusion": confusion_matrix(truth, predicted),
+        "classes": [class_score(label, each.get(label, (0, 0, 0, 0))) for label in labels],
+        "confusion": confusion_matrix(truth, predicted, labels),
     }
 
 

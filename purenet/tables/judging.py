@@ -61,7 +61,7 @@ def score_answers(
     """`answers` are the truth, the predictions, and those that the baseline learns from."""
     truth, predicted, known = answers
     if isinstance(model, Classifier) and len(truth) == 1:
-        scores = score_classes(truth[0], predicted[0], known[0], groups)
+        scores = score_classes(truth[0], predicted[0], known[0], groups, model.labels_)
         if len(chances) == len(truth[0]) and set(truth[0]) <= set(model.labels_):
             scores.update(score_ranking(truth[0], chances, model.labels_, model.threshold))
         return scores
