@@ -109,6 +109,11 @@ class Classifying(Case):
         model.set_params(class_weight="balanced").fit(rows, labels)
         self.assert_close(model.predict_proba([[0]]), [0.5, 0.5], 0.05)
 
+    def test_a_failed_fit_leaves_no_untrained_network_to_answer(self):
+        model = Classifier(class_weight={"pear": 2})
+        self.assert_refuses("choose from apple", model.fit, self.rows, self.labels)
+        self.assert_refuses("call fit first", model.predict, self.rows)
+
     def test_pickling(self):
         twin = pickle.loads(pickle.dumps(self.model))
         self.assertEqual(twin.predict_proba(self.rows), self.model.predict_proba(self.rows))

@@ -20,6 +20,7 @@ def as_estimator(model: Any) -> Model:
     outputs = model.sizes[-1]
     wrapped = Classifier() if model.output == "softmax" else Regressor()
     wrapped.adopt(model, plans, [], False)
+    wrapped.steps_ = 1
     if isinstance(wrapped, Classifier):
         wrapped.labels_ = wrapped.classes_ = list(range(outputs))
     else:

@@ -104,6 +104,7 @@ class Estimator:
 
     kind = ""
     parameter_names = SHARED_PARAMETERS
+    steps_ = 0
     serves_sklearn = False  # true of the copies that it makes, whose scorers need arrays
 
     def __init__(
@@ -133,21 +134,21 @@ class Estimator:
         )
         self.about: About = {}
 
-    def plan(self, examples: Lesson, signals: Matrix) -> list[Plan]:
+    def plan(self, lesson: Lesson, signals: Matrix) -> list[Plan]:
         """Decide how each column becomes inputs. `signals` are the answers as numbers."""
-        sheet = examples.sheet = examples.sheet.part(examples.sheet.names)
+        sheet = lesson.sheet = lesson.sheet.part(lesson.sheet.names)
         if not sheet.roles:
-            answers = list(zip(*examples.answers))
+            answers = list(zip(*lesson.answers))
             sheet.roles = decide_roles(sheet, answers, self.kind == "classifier", self.get_params())
-        examples.notes += role_notes(sheet.roles, sheet)
+        lesson.notes += role_notes(sheet.roles, sheet)
         quantiles = self.quantiles and check_count(self.quantiles, "quantiles", 2)
-        plans = plan_columns(sheet, signals, quantiles, examples.notes)
+        plans = plan_columns(sheet, signals, quantiles, lesson.notes)
         if not any(map(input_count, plans)):
             raise ValueError(
                 f"there is no column to learn from, in {counted(len(sheet.lines), 'sample')}. "
-                + " ".join(examples.notes)
+                + " ".join(lesson.notes)
             )
-        examples.notes += filled_notes(plans, sheet)
+        lesson.notes += filled_notes(plans, sheet)
         return plans
 
     def new_net(self, plans: list[Plan], outputs: int, output: str) -> MLP:
@@ -169,7 +170,7 @@ class Estimator:
 
     def train(
         self,
-        examples: Lesson,
+        lesson: Lesson,
         columns: list[Encoded],
         y: list[Any],
         passes: int | None,
@@ -177,22 +178,22 @@ class Estimator:
         **options: Any,
     ) -> None:
         """A whole run; or just so many `passes`, from where the network is."""
-        weights = examples.weights
+        weights = lesson.weights
         if weights:
             mean = sum(weights) / len(weights)
             weights = [weight / mean for weight in weights]
         x = input_rows(columns, self.net_.sizes[0])
-        settings = settings_for(examples.sheet, self.get_params())
+        settings = settings_for(lesson.sheet, self.get_params())
         trainer = Trainer(self.net_, (x, y, weights), settings, options, callback)
         if passes is None:
-            self.history_ = trainer.train(find_groups(examples.sheet))
+            self.history_ = trainer.train(find_groups(lesson.sheet))
         else:
             self.history_ = trainer.go_on(check_count(passes, "epochs"), self.steps_)
         self.steps_ += trainer.steps
         self.kept_epoch_ = trainer.kept_epoch
 
     def trained_net(self) -> Sequential:
-        if not hasattr(self, "net_"):
+        if not self.steps_:  # as after a `fit` that failed
             raise untrained_error()
         return self.net_
 
@@ -201,9 +202,7 @@ class Estimator:
         self.trained_net()
         sheet = as_sheet(rows)
         columns = encode_columns(self.columns_, sheet)
-        while len(self.notes_) > len(self.fit_notes_):
-            self.notes_.pop()
-        self.notes_.extend(find_surprises(self.columns_, sheet)[0])
+        self.notes_[:] = self.fit_notes_ + find_surprises(self.columns_, sheet)[0]
         return columns
 
     def row_warnings(self, rows: Any) -> list[list[str]]:
@@ -290,31 +289,31 @@ class Classifier(Estimator):
         callback: Callback | None,
     ) -> Classifier:
         check_threshold(self.threshold)
-        is_new = passes is None or not hasattr(self, "net_")
+        is_new = passes is None or not self.steps_
         answers = answer_columns(labels, "labels")[0]
         if not is_new:
-            examples = Lesson(rows, self.as_known(answers), sample_weight)
+            lesson = Lesson(rows, self.as_known(answers), sample_weight)
         else:
-            examples = Lesson(rows, list(map(read_labels, answers)), sample_weight)
-            given = examples.answers
+            lesson = Lesson(rows, list(map(read_labels, answers)), sample_weight)
+            given = lesson.answers
             if classes is not None and len(given) == 1:
                 given = [2 * answer_columns(classes, "classes")[0][0]]
-                examples.answers = [spelled_as(given[0], examples.answers[0])]
+                lesson.answers = [spelled_as(given[0], lesson.answers[0])]
             arrays = self.serves_sklearn or is_array(rows) or is_array(labels)
-            self.begin(examples, plan_classes(given), arrays)
-        y = encode_labels(self.labels_, examples.answers)
-        columns = encode_columns(self.columns_, examples.sheet)
-        self.train(examples, columns, y, passes, callback, class_weight=self.weights_by_place(y))
+            self.begin(lesson, plan_classes(given), arrays)
+        y = encode_labels(self.labels_, lesson.answers)
+        columns = encode_columns(self.columns_, lesson.sheet)
+        self.train(lesson, columns, y, passes, callback, class_weight=self.weights_by_place(y))
         return self
 
-    def begin(self, examples: Lesson, classes: list[Any], arrays: bool) -> None:
-        y = encode_labels(classes, examples.answers)
+    def begin(self, lesson: Lesson, classes: list[Any], arrays: bool) -> None:
+        y = encode_labels(classes, lesson.answers)
         several = isinstance(classes[0], list)
         pairs = [(j, p[1]) for j, p in enumerate(classes)] if several else [(0, c) for c in classes]
-        signals = [[float(v == yes) for v in examples.answers[j]] for j, yes in pairs[:5]]
-        plans = self.plan(examples, signals[:1] if len(pairs) == 2 and not several else signals)
+        signals = [[float(v == yes) for v in lesson.answers[j]] for j, yes in pairs[:5]]
+        plans = self.plan(lesson, signals[:1] if len(pairs) == 2 and not several else signals)
         output = "sigmoid" if several and any(sum(row) != 1 for row in y) else "softmax"
-        self.adopt(self.new_net(plans, len(classes), output), plans, examples.notes, arrays)
+        self.adopt(self.new_net(plans, len(classes), output), plans, lesson.notes, arrays)
         self.labels_, self.classes_ = classes, as_array(classes, arrays)
 
     def possible_labels(self) -> Columns:
@@ -360,8 +359,8 @@ class Classifier(Estimator):
     def score(self, rows: Any, y: Any) -> float:
         """The accuracy."""
         self.trained_net()
-        examples = Lesson(rows, self.as_known(answer_columns(y, "labels")[0]), None)
-        return accuracy(list(zip(*examples.answers)), self.predict(examples.sheet))
+        lesson = Lesson(rows, self.as_known(answer_columns(y, "labels")[0]), None)
+        return accuracy(list(zip(*lesson.answers)), self.predict(lesson.sheet))
 
 
 def check_threshold(value: Any) -> float:
@@ -406,33 +405,33 @@ class Regressor(Estimator):
     def learn(
         self, rows: Any, y: Any, sample_weight: Any, passes: int | None, callback: Callback | None
     ) -> Regressor:
-        examples, flat = numeric_examples(rows, y, sample_weight)
-        wild = sorted({i for column in examples.answers for i in wild_rows(column)})
-        examples.leave_out(wild, "a target so far from the rest that it may be a typo")
-        answers = examples.answers
-        if passes is None or not hasattr(self, "net_"):
-            columns = self.begin(examples, flat, is_array(rows))
+        lesson, flat = numeric_lesson(rows, y, sample_weight)
+        wild = sorted({i for column in lesson.answers for i in wild_rows(column)})
+        lesson.leave_out(wild, "a target so far from the rest that it may be a typo")
+        answers = lesson.answers
+        if passes is None or not self.steps_:
+            columns = self.begin(lesson, flat, is_array(rows))
         else:
             check_same_length(answers, self.targets_["scales"], "a row of values", "the model")
-            columns = encode_columns(self.columns_, examples.sheet)
+            columns = encode_columns(self.columns_, lesson.sheet)
         scales = self.targets_["scales"]
         scaled = [encode_values(s, values, columns) for s, values in zip(scales, answers)]
         # Huber's loss shrugs off large errors, which in a skewed target are much of the total.
         loss = self.loss or ("mse" if any(s["skewed"] for s in scales) else "huber")
-        self.train(examples, columns, list(map(list, zip(*scaled))), passes, callback, loss=loss)
+        self.train(lesson, columns, list(map(list, zip(*scaled))), passes, callback, loss=loss)
         for scale, values in zip(scales, answers):
             scale["never_negative"] = scale["never_negative"] and min(values) >= 0
         if passes is None and loss != "mae" and any(s["skewed"] for s in scales):
             predicted = answer_columns(self.values_for(columns), "values")[0]
             for scale, values, ours in zip(scales, answers, predicted):
-                match_total(scale, values, ours, examples.weights or [1.0] * len(values))
+                match_total(scale, values, ours, lesson.weights or [1.0] * len(values))
         return self
 
-    def begin(self, examples: Lesson, flat: bool, arrays: bool) -> list[Encoded]:
-        plans = self.plan(examples, list(map(standardized, examples.answers[:5])))
-        columns = encode_columns(plans, examples.sheet)
-        scales = [plan_values(values, columns) for values in examples.answers]
-        self.adopt(self.new_net(plans, len(scales), "linear"), plans, examples.notes, arrays)
+    def begin(self, lesson: Lesson, flat: bool, arrays: bool) -> list[Encoded]:
+        plans = self.plan(lesson, list(map(standardized, lesson.answers[:5])))
+        columns = encode_columns(plans, lesson.sheet)
+        scales = [plan_values(values, columns) for values in lesson.answers]
+        self.adopt(self.new_net(plans, len(scales), "linear"), plans, lesson.notes, arrays)
         self.targets_: Targets = {"flat": flat, "scales": scales}
         return columns
 
@@ -444,11 +443,11 @@ class Regressor(Estimator):
 
     def score(self, rows: Any, y: Any) -> float:
         """R²."""
-        examples = numeric_examples(rows, y, None)[0]
-        return r2(list(zip(*examples.answers)), self.predict(examples.sheet))
+        lesson = numeric_lesson(rows, y, None)[0]
+        return r2(list(zip(*lesson.answers)), self.predict(lesson.sheet))
 
 
-def numeric_examples(rows: Any, values: Any, sample_weight: Any) -> tuple[Lesson, bool]:
+def numeric_lesson(rows: Any, values: Any, sample_weight: Any) -> tuple[Lesson, bool]:
     """Also whether the answers came singly."""
     cells, flat = answer_columns(values, "values")
     sheets = [Sheet(["y"], [column], list(range(len(column)))) for column in cells]

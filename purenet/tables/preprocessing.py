@@ -9,6 +9,7 @@ from __future__ import annotations
 from ..metrics import distinct_labels
 from ..support.answers import plain
 from ..support.checks import as_list, check_number, check_rows, check_same_length, pick, shown
+from .peers import as_array, is_array
 from .roles import identity_in, is_words, named_like_id
 from .sheet import as_sheet
 from .splits import copy_keys, linked_rows, owner_key, split_groups
@@ -100,16 +101,18 @@ class StandardScaler:
         self.scale_ = [deviation or 1.0 for _, deviation in statistics]
         return self
 
-    def transform(self, x: Any) -> Matrix:
+    def transform(self, x: Any) -> Any:
         rows = self.checked(x)
-        return [[(v - m) / s for v, m, s in zip(row, self.mean_, self.scale_)] for row in rows]
+        rows = [[(v - m) / s for v, m, s in zip(row, self.mean_, self.scale_)] for row in rows]
+        return as_array(rows, is_array(x))
 
-    def inverse_transform(self, x: Any) -> Matrix:
+    def inverse_transform(self, x: Any) -> Any:
         rows = self.checked(x)
-        return [[v * s + m for v, m, s in zip(row, self.mean_, self.scale_)] for row in rows]
+        rows = [[v * s + m for v, m, s in zip(row, self.mean_, self.scale_)] for row in rows]
+        return as_array(rows, is_array(x))
 
-    def fit_transform(self, x: Any, y: Any = None) -> Matrix:
-        x = x if hasattr(x, "columns") else as_list(x, "x")
+    def fit_transform(self, x: Any, y: Any = None) -> Any:
+        x = x if is_array(x) else as_list(x, "x")
         return self.fit(x).transform(x)
 
     def checked(self, x: Any) -> Matrix:

@@ -106,7 +106,7 @@ def settings_for(sheet: Sheet, params: dict[str, Any]) -> dict[str, Any]:
 
 def plan_steps(rows: int, settings: dict[str, Any], regresses: bool) -> tuple[int, int]:
     """The batch size and the epochs. A number takes longer to get right than a class does."""
-    batch_size = 32 if rows < 4000 else 64 if rows < 40_000 else 128
+    batch_size = 32 if rows < (4000 if regresses else 1000) else 64 if rows < 40_000 else 128
     epochs = None if settings["epochs"] is None else check_count(settings["epochs"], "epochs")
     if settings["batch_size"] is not None:
         batch_size = check_count(settings["batch_size"], "batch_size")

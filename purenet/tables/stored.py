@@ -68,7 +68,7 @@ def restore_estimator(model: Classifier | Regressor, data: dict[str, Any], net: 
     model.set_params(**params)
     plans, notes = entry(data, "columns", list), entry(data, "notes", list)
     check_plans(plans, net.sizes[0])
-    require(is_list_of(notes, str) and 0 <= entry(data, "steps", int) < 1e18, "notes or steps")
+    require(is_list_of(notes, str) and 0 < entry(data, "steps", int) < 1e18, "notes or steps")
     model.adopt(net, plans, notes, False)
     model.steps_ = data["steps"]
     if isinstance(model, Classifier):

@@ -69,8 +69,8 @@ def evaluate_table(model: Model, table: Any, target: Any = None) -> Results:
     targets = sheet.chosen(model.about.get("targets") if target is None else target, "target")
     if not targets:
         raise ValueError("the model does not know its target's name: give it as target=")
-    examples = labelled(model, sheet, targets)
-    return judge(model, [(model, examples.sheet, examples.answers)], None, targets, examples.notes)
+    lesson = labelled(model, sheet, targets)
+    return judge(model, [(model, lesson.sheet, lesson.answers)], None, targets, lesson.notes)
 
 
 def labelled(model: Model, sheet: Sheet, targets: list[Name]) -> Lesson:
@@ -80,14 +80,14 @@ def labelled(model: Model, sheet: Sheet, targets: list[Name]) -> Lesson:
         if len(targets) != model.net_.sizes[-1]:
             raise ValueError(f"target= must name {counted(model.net_.sizes[-1], 'column')}")
         return Lesson(features, [column_numbers(sheet, name, True) for name in targets], None)
-    examples = Lesson(features, model.as_known([sheet.columns[name] for name in targets]), None)
-    for name, column, labels in zip(targets, examples.answers, model.possible_labels()):
+    lesson = Lesson(features, model.as_known([sheet.columns[name] for name in targets]), None)
+    for name, column, labels in zip(targets, lesson.answers, model.possible_labels()):
         if strange := sorted(set(column) - set(labels)):
             message = f"{shown(name)} holds labels that the model never saw: {listed(strange)}"
             if len(targets) > 1:
                 raise ValueError(f"{message}. Spell them as {listed(labels)}")
-            examples.notes.append(f"{message}. They count as mistakes.")
-    return examples
+            lesson.notes.append(f"{message}. They count as mistakes.")
+    return lesson
 
 
 class Study:
@@ -117,13 +117,13 @@ class Study:
             params[argument] = [name for name in names if name not in self.targets]
         answers = [read_target(whole, name, task, forced.get(name, "")) for name in self.targets]
         features = whole.part([name for name in whole.names if name not in self.targets])
-        examples = Lesson(features, answers, None)
-        self.sheet, self.answers = examples.sheet, examples.answers
+        lesson = Lesson(features, answers, None)
+        self.sheet, self.answers = lesson.sheet, lesson.answers
         self.task, reason = decide_task(self.targets, self.answers, task)
         self.model = self.new_model(params)
         keys = list(zip(*self.answers))
         self.sheet.roles = roles = decide_roles(self.sheet, keys, self.task != "regression", params)
-        self.notes += examples.notes + [f"Task: {self.task} ({reason})."]
+        self.notes += lesson.notes + [f"Task: {self.task} ({reason})."]
         self.notes += role_notes(roles, self.sheet)
         ids = [role["name"] for role in roles if role.get("why", "")[:5] in ("id", "group")]
         self.model.about = {"columns": whole.names, "targets": self.targets, "ids": ids}
@@ -210,11 +210,9 @@ class Study:
         """The results. With folds, this is where their models are trained."""
         model, tries = self.model, []
         if self.test_table:
-            examples = labelled(
-                model, self.test_table, self.test_table.chosen(self.targets, "test")
-            )
-            self.notes += examples.notes
-            tries.append((model, examples.sheet, examples.answers))
+            lesson = labelled(model, self.test_table, self.test_table.chosen(self.targets, "test"))
+            self.notes += lesson.notes
+            tries.append((model, lesson.sheet, lesson.answers))
         for kept, held in self.trials:
             if self.folds:
                 model = self.fit(type(model)(**model.get_params()), kept, callback)

@@ -108,7 +108,7 @@ class WithScikitLearn(Case):
         self.assertEqual(Classifier(epochs=1).fit(csr_matrix(X), Y).n_features_in_, 60)
         numbers = pandas.DataFrame({"a": [0, 2], "b": [5, 1]})
         scaled = StandardScaler().fit(numbers).transform(numbers[["b", "a"]])
-        self.assertEqual(scaled, [[-1, 1], [1, -1]])
+        self.assertEqual(scaled.tolist(), [[-1, 1], [1, -1]])
 
     def test_arrays_are_answered_with_arrays(self):
         import numpy
