@@ -5,12 +5,12 @@ import math
 import random
 import unittest
 
-from purenet import MLP, Dense, Dropout, Sequential, from_dict, to_dict
+from purenet import MLP, Conv2D, Dense, Dropout, Sequential, from_dict, to_dict
 from purenet.digits import DigitReader, make_digits, train_reader
 from purenet.digits.examples import recipe_digits
 from purenet.digits.features import direction_maps
 from purenet.digits.grids import fold_row, spread_light
-from purenet.digits.recipes import HANDWRITING, QUICK
+from purenet.digits.recipes import HANDWRITING, QUICK, recipe_for_examples, recipe_network
 from purenet.digits.seeing import images_to_features
 from purenet.digits.settings import check_reader_settings, settings_for_rows
 
@@ -178,6 +178,16 @@ class LearningTest(unittest.TestCase):
             self.assertEqual(reader.predict_proba(images), reader.predict_proba(nested))
         self.assertGreater(reader.score(rows, [1 + n for n in labels]), 0.6)
         self.assertEqual(max(reader.see([1 - tone for tone in rows[0]])[:16]), 0)
+
+    def test_a_convolution_fits_any_side_and_any_recipe(self):
+        for side in (2, 3, 8, 11, 16, 21, 28, 64):
+            settings = {**QUICK["settings"], "size": side}
+            net = recipe_network(recipe_for_examples(settings, 100, {"conv": True}), 3, 0)
+            self.assertEqual((type(net.layers[0]), net.sizes[0]), (Conv2D, side * side))
+        for handwriting in (False, True):
+            reader = train_reader(handwriting=handwriting, conv=True, per_class=2, epochs=1)
+            self.assertIsInstance(reader.net.layers[0], Conv2D)
+            self.assertEqual(len(from_dict(to_dict(reader)).marks(drawn(7))), 1)
 
     def test_any_network_and_sound_classes(self):
         net = Sequential([Dense(4, "tanh"), Dropout(0.1), Dense(2, "softmax")], input_shape=256)

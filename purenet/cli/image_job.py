@@ -7,7 +7,7 @@ from argparse import Namespace
 from ..digits.courses import digit_course, picture_course, row_course
 from ..digits.examples import recipe_digits
 from ..digits.features import DIRECTION_CELLS, picture_features
-from ..digits.recipes import HANDWRITING, QUICK, changed_recipe
+from ..digits.recipes import recipe_for_digits
 from ..matrix import transpose
 from ..rng import Rng
 from ..support.checks import pick
@@ -48,7 +48,7 @@ class ImageJob:
         """What the command line changes in the recipe."""
         given = dict(vars(self.args), rate=self.args.learning_rate)
         choices: Choices = {}
-        for name in ("per_class", "hidden", "epochs", "batch_size", "rate"):
+        for name in ("conv", "per_class", "hidden", "epochs", "batch_size", "rate"):
             if given[name] is not None:
                 choices[name] = given[name]
         return choices
@@ -58,7 +58,7 @@ class ImageJob:
 
     def render(self) -> tuple[Course, Exam]:
         args = self.args
-        recipe = changed_recipe(HANDWRITING if args.handwriting else QUICK, self.choices())
+        recipe = recipe_for_digits(args.handwriting, self.choices())
         self.screen.say(f"Rendering {10 * recipe['per_class']:,} digits from pen strokes", BOLD)
         course = digit_course(recipe, args.seed, self.count)
         if args.test:

@@ -9,7 +9,7 @@ from ..training import fit
 from .examples import recipe_digits, recipe_strays, varied_features
 from .grids import image_grid, white_level
 from .reader import DigitReader, check_class_names
-from .recipes import HANDWRITING, QUICK, changed_recipe, recipe_for_examples, recipe_network
+from .recipes import HANDWRITING, recipe_for_digits, recipe_for_examples, recipe_network
 from .seeing import see_image
 from .settings import frame_for_picture, settings_for_frame, settings_for_rows
 
@@ -102,10 +102,10 @@ def train_reader(
     '7'
     """
     for name in choices:
-        if name not in ("per_class", "hidden", "epochs", "batch_size", "rate"):
-            raise TypeError(f"{name} is not one of per_class, hidden, epochs, batch_size and rate")
+        if name not in ("conv", "per_class", "hidden", "epochs", "batch_size", "rate"):
+            raise TypeError(f"{name} is not conv, per_class, hidden, epochs, batch_size or rate")
     if images is None:
-        course = digit_course(changed_recipe(HANDWRITING if handwriting else QUICK, choices), seed)
+        course = digit_course(recipe_for_digits(handwriting, choices), seed)
     elif framed:
         course = row_course(images, labels, choices, seed)
     else:
@@ -126,17 +126,20 @@ def row_course(
     """For square images that are all framed alike, and are learned just as they are."""
     labels = check_class_names(labels)
     check_same_length(rows, labels, "images", "labels")
-    recipe = changed_recipe(recipe_for_examples(settings_for_rows(rows), len(rows)), choices)
+    recipe = recipe_for_examples(settings_for_rows(rows), len(rows), choices)
     course = Course(recipe, sorted_classes(labels), seed)
-    x = [plain_row(row, number) for number, row in enumerate(rows)]
+    is_plain = all(is_plain_row(rows[i]) for i in range(0, len(rows), 1 + len(rows) // 200))
+    x = list(rows) if is_plain else [plain_row(row, number) for number, row in enumerate(rows)]
     course.add(x, labels, x)
     return course
 
 
+def is_plain_row(image: Image) -> bool:
+    return isinstance(image, list) and isinstance(image[0], float) and max(image) <= 2
+
+
 def plain_row(image: Image, number: int) -> list[float]:
-    """An image as one row of floats from 0 to 1, which is the image itself if it can be."""
-    if isinstance(image, list) and image and isinstance(image[0], float) and max(image) <= 2:
-        return image
+    """An image as one row of floats from 0 to 1."""
     grid = image_grid(image, f"image {number}")
     white = white_level(grid)
     return [tone / white for row in grid for tone in row]
@@ -167,11 +170,12 @@ def picture_course(
         if progress:
             progress(done + 1, len(order))
     count = max(len(kept), min(ENOUGH_EXAMPLES, 100 * len(kept)))
-    recipe = recipe_for_examples(settings, max(1, count))
+    recipe = recipe_for_examples(settings, max(1, count), choices)
     if settings["frame"] == "upright":
-        recipe = changed_recipe(HANDWRITING, {"per_class": 1200})
-    course = Course(changed_recipe(recipe, choices), sorted_classes(kept), seed)
-    x = varied_features(settings, pictures, count, Rng(seed, 114))
+        recipe = recipe_for_digits(True, choices)
+        recipe["per_class"] = choices.get("per_class", 1200)
+    course = Course(recipe, sorted_classes(kept), seed)
+    x = varied_features(recipe["settings"], pictures, count, Rng(seed, 114))
     course.add(x, (kept * 100)[:count], pictures)
     if settings["frame"] == "upright":
         course.add_rendered(progress)

@@ -63,7 +63,7 @@ def cut_apart(piece: Piece, sureness: Sureness, is_alone: bool) -> list[Piece]:
                 if sure > 0.6 and worth > best[-1][0]:
                     best[-1] = (worth, digits + [part])
     score, digits = best[-1]
-    needed = 0.45 if is_alone and shape < 1.6 else 0.28
+    needed = 0.55 if is_alone and shape < 1.6 else 0.28
     return digits if digits and score ** (1 / (len(digits) - 1)) > max(whole, needed) else [piece]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..convolution import Conv2D, Flatten, MaxPool2D
 from ..layers import Dense
 from ..network import Sequential
 from .settings import check_reader_settings
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     class Choices(TypedDict, total=False):
         """What a user may change."""
 
+        conv: bool
         per_class: int
         hidden: Sequence[int]
         epochs: int
@@ -40,7 +42,7 @@ if TYPE_CHECKING:
 
 
 QUICK: Recipe = {
-    "per_class": 160,
+    "per_class": 150,
     "strays": 0.08,
     "variations": {},
     "settings": {"size": 16, "frame": "upright", "fill": 0.7, "features": "pixels"},
@@ -53,39 +55,84 @@ QUICK: Recipe = {
 }
 
 HANDWRITING: Recipe = {
-    "per_class": 3000,
-    "strays": 0.32,
+    "per_class": 2500,
+    "strays": 0.38,
     "variations": {"size": 20, "thickness": (0.8, 3.2), "slant": 0.3, "warp": 1.05, "wear": 2.0},
     "settings": {"size": 20, "frame": "upright", "fill": 0.9, "features": "directions"},
     "front": [],
-    "hidden": (128,),
+    "hidden": (96,),
     "epochs": 3,
-    "batch_size": 120,
-    "rate": 0.01,
+    "batch_size": 64,
+    "rate": 0.007,
     "doubt": 0.0,
 }
 
 
-def recipe_for_examples(settings: ImageSettings, count: int) -> Recipe:
+CONVOLUTION: Recipe = {
+    "per_class": 340,
+    "strays": 0.08,
+    "variations": {},
+    "settings": QUICK["settings"],
+    "front": [(Conv2D, (16, 4, "relu", 2)), (Conv2D, (32, 3, "relu", 2)), (Flatten, ())],
+    "hidden": (48,),
+    "epochs": 2,
+    "batch_size": 32,
+    "rate": 0.012,
+    "doubt": 0.05,
+}
+
+
+def recipe_for_digits(handwriting: bool, choices: Choices) -> Recipe:
+    recipe = HANDWRITING if handwriting else QUICK
+    if choices.get("conv"):
+        recipe = with_convolution(recipe, 10 * recipe["per_class"]) if handwriting else CONVOLUTION
+    return changed_recipe(recipe, choices)
+
+
+def recipe_for_examples(settings: ImageSettings, count: int, choices: Choices) -> Recipe:
     """For `count` examples of the user's own, such as an IDX file's."""
-    batch_size = 128 if count >= 10_000 else 32
-    return {
+    is_large, is_strokes = count >= 10_000, settings["frame"] not in ("object", "whole")
+    batch_size = 64 if is_large else 32
+    recipe: Recipe = {
         "per_class": 0,
         "strays": 0.0,
         "variations": {},
         "settings": settings,
         "front": [],
         "hidden": (128, 64),
-        "epochs": max(2, min(30, 300 * batch_size // count)),
+        "epochs": max(2 if is_strokes else 4, min(30, (38_400 if is_large else 9_600) // count)),
         "batch_size": batch_size,
-        "rate": 0.007,
-        "doubt": 0.05,
+        "rate": 0.005 if is_strokes else 0.003,
+        "doubt": 0.1 if is_strokes else 0.05,
     }
+    return changed_recipe(
+        with_convolution(recipe, count) if choices.get("conv") else recipe, choices
+    )
+
+
+def with_convolution(recipe: Recipe, count: int) -> Recipe:
+    """The recipe for a convolutional network, which needs pixels. Strides of 2 keep it cheap."""
+    recipe, settings = recipe.copy(), recipe["settings"].copy()
+    settings["features"] = "pixels"
+    kernel = 6 if settings["size"] >= 24 else min(4, settings["size"])
+    front: list[LayerPlan] = [(Conv2D, (24, kernel, "relu", 2))]
+    side = (settings["size"] - kernel) // 2 + 1
+    while side > 9:
+        front.append((MaxPool2D, (2,)))
+        side //= 2
+    if side > 4:
+        front.append((Conv2D, (96, 4 - side % 2, "relu", 2)))
+    recipe.update({"settings": settings, "front": front + [(Flatten, ())], "hidden": (64,)})
+    recipe.update({"epochs": max(2, min(20, 15_000 // count)), "batch_size": 32, "rate": 0.006})
+    recipe["doubt"] = 0.0 if recipe["strays"] else 0.1
+    return recipe
 
 
 def changed_recipe(recipe: Recipe, choices: Choices) -> Recipe:
     changed = recipe.copy()
-    changed.update(choices)  # type: ignore[typeddict-item]
+    for name in ("per_class", "hidden", "epochs", "batch_size", "rate"):
+        if name in choices:
+            changed[name] = choices[name]
     return changed
 
 

@@ -71,16 +71,16 @@ STRAY_STYLES = (
 def stray_mark(rng: Rng) -> Glyph:
     """Any one of them, around the origin and about 1 high."""
     kind = rng.random()
-    if kind < 0.35:
+    if kind < 0.29:
         width, path = STRAY_STYLES[rng.below(len(STRAY_STYLES))]
         return read_glyph(width, path)
-    if kind < 0.47:
+    if kind < 0.39:
         return digit_pair(rng)
-    if kind < 0.52:
+    if kind < 0.43:
         return scattered_dashes(rng)
-    if kind < 0.73:
+    if kind < 0.65:
         return wandering_scribble(rng)
-    return looping_scribble(rng) if kind < 0.78 else jumping_scribble(rng)
+    return looping_scribble(rng) if kind < 0.71 else jumping_scribble(rng)
 
 
 def digit_pair(rng: Rng) -> Glyph:

@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.handwriting MNIST_FOLDER [TABLE ...]
 
-`recipes` trains both recipes for three seeds through the command line, and scores each model on
+`recipes` trains both recipes for each seed through the command line, and scores each model on
 MNIST's test split, on print, and on marks that are no digits. `papers` puts the test digits on
 the papers of scenes.py, and reads the files. Needs NumPy, SciPy, Pillow and fontconfig.
 """
@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +29,7 @@ from .scenes import PAPERS, letter, scene, scribble
 LETTERS = "AEFHKMNRVWXYkmwx"
 
 
+@cache
 def trained(folder, *flags):
     """The reader that the command saves, its own test's accuracy, and the processor seconds."""
     before, model = sum(os.times()[2:4]), folder / "model.json"
@@ -67,7 +69,7 @@ def recipes(options, folder, images, labels):
         "letters ?",
     )
     for recipe, flags in (("default", []), ("handwriting", ["--handwriting"])):
-        for seed in range(3):
+        for seed in range(options.seeds):
             reader, own, seconds = trained(folder, *flags, "--seed", seed)
             outputs = np.array(reader.predict_proba(images))
             shares = [
@@ -81,7 +83,7 @@ def recipes(options, folder, images, labels):
 
 
 def papers(options, folder, images, labels):
-    reader, rng = trained(folder, "--handwriting")[0], np.random.default_rng(5)
+    reader, rng = trained(folder, "--handwriting", "--seed", 0)[0], np.random.default_rng(5)
     cases = [(paper, 1, (0.1, 0.6)) for paper in PAPERS]
     cases += [(paper, 4, (0.1, 0.6)) for paper in PAPERS[:3]] + [("plain", 4, (-0.08, 0.1))]
     yield "paper", "digits", "tidy", "rough", "ms a picture"
@@ -110,6 +112,7 @@ def main():
     parser.add_argument("mnist", type=Path, help="a folder of MNIST's IDX files")
     parser.add_argument("tables", nargs="*", default=["recipes", "papers"])
     parser.add_argument("--count", type=int, default=500, help="pictures of each kind")
+    parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
     images, labels = read_idx_split(options.mnist, "test")
     with tempfile.TemporaryDirectory() as folder:
