@@ -1,12 +1,14 @@
 """Run a script in each sandbox, and bring back the variable `result`."""
 
 import functools
+import io
 import json
 import re
 import shutil
 import subprocess
 import tempfile
 import unittest
+import zipfile
 from pathlib import Path
 
 from purenet.files.models.bundle import bundle_text
@@ -23,6 +25,11 @@ loadPyodide().then((pyodide) => {
   pyodide.runPython(require("fs").readFileSync(process.argv[1], "utf8"));
 });
 """
+IN_A_PAGE = """async (script) => {
+  const pyodide = await (await import("/pyodide.mjs")).loadPyodide();
+  pyodide.unpackArchive(await (await fetch("/purenet.zip")).arrayBuffer(), "zip");
+  return pyodide.runPython(script);
+}"""
 
 
 def works(program, *args):
@@ -62,11 +69,38 @@ def in_pyodide(script):
     return in_program(script, "node", "-e", PYODIDE, after=[ROOT])
 
 
-def in_monty(script):
+def in_chromium(script):
+    """Pyodide on a page whose every request is answered here, from the npm package's files."""
+    from playwright.sync_api import sync_playwright
+
+    folder = Path(python("-p", "require.resolve('pyodide')", program="node").strip()).parent
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as files:
+        for path in (ROOT / "purenet").rglob("*.py"):
+            files.write(path, path.relative_to(ROOT))
+
+    def answer(route):
+        name = route.request.url.rsplit("/", 1)[1]
+        if (folder / name).is_file():
+            route.fulfill(path=folder / name)
+        elif name == "purenet.zip":
+            route.fulfill(body=archive.getvalue())
+        else:
+            route.fulfill(body="<!doctype html>", content_type="text/html")
+
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page()
+        page.route("**/*", answer)
+        page.goto("http://localhost/")
+        return json.loads(page.evaluate(IN_A_PAGE, script + "\nimport json\njson.dumps(result)"))
+
+
+def in_monty(script, seconds=None, **inputs):
     from pydantic_monty import Monty
 
-    with Monty() as pool, pool.checkout() as session:
-        return session.feed_run(script + "\nresult")
+    with Monty() as pool, pool.checkout(limits={"max_feed_duration_secs": seconds}) as session:
+        return session.feed_run(script + "\nresult", inputs=inputs)
 
 
 def in_smolagents(script):

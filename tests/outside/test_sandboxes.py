@@ -1,14 +1,18 @@
+import random
+import shutil
 import unittest
 
+import purenet
 from purenet import MLP, from_dict, to_dict
 from purenet.digits import make_digits
 from purenet.files import load_model
 from purenet.files.models.export import export_text
 
-from ..support import FolderCase, answers, needs
+from ..support import Case, FolderCase, answers, needs
 from ..test_models import MODELS
+from ..test_bundle import TRAINING
 from ..test_purity import SCENARIO, ScenarioCase
-from . import hosts
+from . import hosts, slices
 from .hosts import bundled, in_monty, in_program, needs_program
 
 
@@ -29,6 +33,11 @@ class OneScriptEverywhere(ScenarioCase):
     def test_pyodide(self):
         self.assert_same_results(hosts.in_pyodide(SCENARIO))
 
+    @needs("playwright")
+    @unittest.skipUnless(hosts.has_pyodide() and shutil.which("chromium"), "no pyodide or chromium")
+    def test_pyodide_in_chromium(self):
+        self.assert_same_results(hosts.in_chromium(SCENARIO))
+
     @needs_program("micropython")
     def test_micropython(self):
         self.assert_same_results(in_program(bundled(SCENARIO), "micropython", "-X", "heapsize=16M"))
@@ -44,6 +53,47 @@ class OneScriptEverywhere(ScenarioCase):
     @needs("RestrictedPython")
     def test_restricted_python(self):
         self.assert_same_results(hosts.in_restricted_python(SCENARIO))
+
+
+class NamedBundles(Case):
+    def check(self, run):
+        names = dict(vars(purenet))
+        exec(TRAINING, names)
+        script = "log = sum = list = len = range = float = None\n" + TRAINING
+        self.assert_close(run(bundled(script, "MLP", "fit")), names["result"], 1e-6)
+
+    @needs_program("micropython")
+    def test_micropython(self):
+        self.check(lambda script: in_program(script, "micropython"))
+
+    @needs("pydantic_monty")
+    def test_monty(self):
+        self.check(in_monty)
+
+    @needs("pydantic_monty")
+    def test_slices_match_one_long_run(self):
+        rng = random.Random(0)
+        known, new = birds(rng, 344), birds(rng, 1000)
+        sliced, whole = slices.accuracies(known, new, "kind")
+        self.assertGreater(whole, 0.9)
+        self.assertGreater(sliced, whole - 0.01)
+
+
+def birds(rng, count):
+    """CSV text with three classes that overlap, a category, and gaps."""
+    lines = ["kind,home,bill,wing,mass"]
+    for _ in range(count):
+        kind, home, *sizes = rng.choice(
+            [
+                ("tern", "ab", 39, 190, 370),
+                ("gull", "b", 48, 196, 373),
+                ("skua", "ac", 47, 217, 507),
+            ]
+        )
+        cells = [f"{rng.gauss(size, spread):.1f}" for size, spread in zip(sizes, (3, 7, 45))]
+        cells[2] = "NA" if rng.random() < 0.03 else cells[2]
+        lines.append(",".join([kind, rng.choice(home), *cells]))
+    return "\n".join(lines)
 
 
 def asking(model, rows):
