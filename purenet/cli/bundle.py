@@ -14,6 +14,6 @@ from ..views.terminal import Screen
 def run(args: Namespace, screen: Screen) -> None:
     if args.output in purenet.__all__:
         raise ValueError(f"name the file first, as in: purenet bundle out.py {args.output}")
-    text = bundle_text(getattr(args, "names", []))
+    text = bundle_text(args.names)
     write_text(args.output, text, "bundle")
     screen.say(f"Wrote {args.output} ({len(text):,} characters).")

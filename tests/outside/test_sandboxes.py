@@ -1,16 +1,19 @@
+import itertools
 import random
 import shutil
 import unittest
+from unittest import mock
 
 import purenet
-from purenet import MLP, from_dict, to_dict
+from purenet import MLP, Regressor, from_dict, to_dict
 from purenet.digits import make_digits
 from purenet.files import load_model
+from purenet.files.models import export
 from purenet.files.models.export import export_text
 
 from ..support import Case, FolderCase, answers, needs
-from ..test_models import MODELS
 from ..test_bundle import TRAINING
+from ..test_models import MODELS
 from ..test_purity import SCENARIO, ScenarioCase
 from . import hosts, slices
 from .hosts import bundled, in_monty, in_program, needs_program
@@ -125,13 +128,29 @@ class EveryKindOfModel(FolderCase):
     @needs("smolagents")
     def test_exports_pasted_into_smolagents(self):
         before = "temperature, weights, product = 20, 3, 4\n"
-        other = export_text(MLP([1, 2]))
+        other, limits = export_text(MLP([1, 2])), itertools.cycle([0, 10**6])  # short, readable
         for name, (model, rows) in MODELS.items():
-            with self.subTest(name):
+            with self.subTest(name), mock.patch.object(export, "LONG", next(limits)):
                 text, calls = asking(model, rows).rsplit("\n", 1)
                 after = f"\nmine = predict\n{other}\npredict = mine\ndef softmax(z): return z\n"
                 result = hosts.in_smolagents(before + text + after + calls)
                 self.assert_close(result, answers(model, rows), 1e-5)
+
+    @needs("smolagents")
+    def test_words_and_dates_in_smolagents(self):
+        notes = ["rain all day, so we stayed in {}", "sun and a walk by the sea {}"]
+        rows = [
+            {
+                "day": f"2024-03-{i % 28 + 1:02}",
+                "note": notes[i % 2].format(i),
+                "fee": f"${i % 9}.50",
+            }
+            for i in range(60)
+        ]
+        model = Regressor((4,), epochs=2).fit(rows, [i % 28 + i % 2 * 9.5 for i in range(60)])
+        self.assertEqual({c["kind"] for c in model.columns_}, {"date", "words", "number"})
+        result = hosts.in_smolagents(asking(model, rows[:2]))
+        self.assert_close(result, answers(model, rows[:2]), 1e-5)
 
     @needs_program("micropython")
     def test_the_default_digit_model_fits_micropythons_default_heap(self):

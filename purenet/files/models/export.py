@@ -19,8 +19,9 @@ from ...support.stored import LAYER_KINDS, stored_network
 from ...tables.estimators import Classifier, Regressor
 from .export_estimator import estimator_code
 from .export_reader import reader_code
-from .pasting import STAND_INS, fit_for_smolagents
-from .scopes import PREFIX, enclosed
+from .pasting import STAND_INS, in_plainer_python, with_private_names
+from .scopes import PREFIX, enclosed, keywords_in
+from .shortening import shorten_names, squeezed
 from .source import names_defined, needed_by, pure_files, source_text
 
 if TYPE_CHECKING:
@@ -28,7 +29,9 @@ if TYPE_CHECKING:
     from ...support.types import Rows
 
 BASE, FIRST_CHARACTER = 87, 40  # a weight is a few digits, written with "(" to "~"
+LONG = 100_000  # characters, from which the code is made short, and no longer readable
 
+# Floats are made last, all together: among temporaries they would fragment MicroPython's heap.
 UNPACK = f'''
 def unpack(step, digits, lines):
     """A line is a row of weights. Each is a count of steps, in `digits` digits of base {BASE}."""
@@ -39,9 +42,9 @@ def unpack(step, digits, lines):
             count = 0
             for character in line[start : start + digits]:
                 count = count * {BASE} + ord(character) - {FIRST_CHARACTER}
-            row.append((count - {BASE}**digits // 2) * step)
+            row.append(count - {BASE}**digits // 2)
         rows.append(row)
-    return rows
+    return [[count * step for count in row] for row in rows]
 '''
 
 NETWORK_CODE = '''
@@ -87,25 +90,30 @@ def export_text(model: Model) -> str:
     weights = "".join(f"({matrix_text(s.w, digits)}, {s.b!a}),\n" for s in net.learners)
     values["WEIGHTS"] = f"[\n{weights}]"
     layers = f"LAYERS = [{', '.join(layer_texts(net))}]"
-    return (
-        f'"""A trained {kind}, exported by purenet. Call predict(rows); see the end."""\n\n'
-        + "".join(f"{PREFIX}{name} = {text}\n\n" for name, text in values.items())
-        + program_text(UNPACK + NETWORK_CODE + layers + predict, set(values))
-        + (f"CLASSES = list({PREFIX}CLASSES)\n" if "CLASSES" in values else "")
-    )
+    code = UNPACK + NETWORK_CODE + layers + predict
+    text = f'"""A trained {kind}, exported by purenet. Call predict(rows)."""\n\n'
+    text += "".join(f"{PREFIX}{name} = {value}\n\n" for name, value in values.items())
+    text += f"CLASSES = list({PREFIX}CLASSES)\n\n" if "CLASSES" in values else ""
+    readable = text + program_text(code, set(values), short=False)
+    return readable if len(readable) < LONG else text + program_text(code, set(values), short=True)
 
 
-def program_text(code: str, constants: set[str]) -> str:
+def program_text(code: str, constants: set[str], short: bool) -> str:
     """This code, after all that it needs of the library."""
     own = ast.parse(code).body
-    public = names_defined(*own) & {"predict", "predict_proba"}
-    files = {**pure_files(keep_summaries=True), "export": own}
-    for body in files.values():
-        if body is not own:  # the export's own functions take the place of any of the same name
-            body[:] = [node for node in body if not names_defined(node) & names_defined(*own)]
-    statements = [node for body in needed_by(public, files, False).values() for node in body]
+    names = names_defined(*own)
+    public = names & {"predict", "predict_proba", "read"}
+    files = {  # the export's own functions take the place of any of the same name
+        path: [node for node in body if not names_defined(node) & names]
+        for path, body in pure_files(keep_summaries=not short).items()
+    }
+    files = needed_by(public, {**files, "export": own}, whole_classes=False)
+    statements = in_plainer_python([node for body in files.values() for node in body])
     function, call = enclosed(statements, constants, public, public, STAND_INS)
-    return source_text([fit_for_smolagents(function), call])
+    if short:
+        shorten_names(function, public, keywords_in(function))
+    text = source_text([with_private_names(function), call])
+    return squeezed(text) if short else text
 
 
 def layer_texts(net: Sequential) -> Iterator[str]:

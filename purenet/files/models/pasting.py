@@ -14,8 +14,8 @@ from .source import names_defined
 STAND_INS = {"bytes": "type(b'')", "repr": "lambda value: f'{[value]}'[1:-1]"}
 
 
-class WithoutDunders(ast.NodeTransformer):
-    """It refuses attributes such as `__name__`, so get the same by other roads."""
+class Plainer(ast.NodeTransformer):
+    """It refuses attributes such as `__name__`, and misreads a generator with two loops."""
 
     def __init__(self, code: ast.AST) -> None:
         attributes = [n for n in ast.walk(code) if isinstance(n, ast.Attribute)]
@@ -29,6 +29,10 @@ class WithoutDunders(ast.NodeTransformer):
                 node.body.append(twin)
         return self.generic_visit(node)
 
+    def visit_GeneratorExp(self, node: ast.GeneratorExp) -> ast.AST:
+        self.generic_visit(node)
+        return ast.ListComp(node.elt, node.generators) if len(node.generators) > 1 else node
+
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         if node.attr == "__name__":  # from the likes of <class 'pandas.NAType'>
             name = f"""str({ast.unparse(node.value)}).rstrip("'>").split("'")[-1].split('.')[-1]"""
@@ -37,26 +41,33 @@ class WithoutDunders(ast.NodeTransformer):
         return self.generic_visit(node)
 
 
-def fit_for_smolagents(function: ast.FunctionDef) -> ast.stmt:
+def in_plainer_python(statements: list[ast.stmt]) -> list[ast.stmt]:
+    module = ast.Module(statements, [])
+    Plainer(module).visit(module)
+    return module.body
+
+
+def with_private_names(function: ast.FunctionDef) -> ast.stmt:
     """Make the names in a function that `enclosed` made as private there as they are in Python.
 
     It keeps one table of all functions, however deeply nested; prefers a global variable to an
     argument's default; and refuses to assign to the name of a tool, such as `floor`.
     """
-    WithoutDunders(function).visit(function)
     functions = {node.name for node in function.body if isinstance(node, ast.FunctionDef)}
     handed_in = {arg.arg for arg in function.args.args}
     imported = names_defined(*(n for n in function.body if isinstance(n, ast.ImportFrom)))
     tools = {*dir(math), *dir(builtins)} - handed_in - imported
-    optional = {
-        arg.arg
-        for node in ast.walk(function)
-        if isinstance(node, ast.arguments)
-        for arg in node.args[len(node.args) - len(node.defaults) :]
-    }
-    risky = (functions | tools | optional - keywords_in(function)) & set(spelled_in(function))
-    rename({name: name + "_" for name in risky}, function)
+    keywords = keywords_in(function)
+    definitions = [node for node in ast.walk(function) if isinstance(node, ast.FunctionDef)]
+    for i, node in enumerate(definitions[1:], 1):
+        arguments = node.args.args
+        own = {arg.arg for arg in arguments[len(arguments) - len(node.args.defaults) :]} - keywords
+        own |= {inner.name for inner in node.body if isinstance(inner, ast.FunctionDef)}
+        rename({name: f"{name}_{i}" for name in own}, *arguments, *node.body)
+    risky = (functions | tools) & set(spelled_in(function))
+    private = {name: name + ("_" if len(name) > 2 else "_0") for name in risky}
+    rename(private, function)
     # As variables, the functions stay this export's own when another is pasted.
-    listed = ", ".join(sorted(name + "_" for name in functions))
+    listed = ", ".join(sorted(private[name] for name in functions))
     function.body[-1:-1] = ast.parse(f"{listed} = {listed}").body
     return function
