@@ -6,7 +6,7 @@ import argparse
 import os
 from typing import Any
 
-from purenet import MLP
+from purenet import Sequential
 from purenet.digits import make_digits
 from purenet.files.images.idx import read_idx_split
 from purenet.matrix import argmax
@@ -35,6 +35,6 @@ def batch_size_for(x: list[list[float]]) -> int:
     return 100 if len(x) > 10_000 else 20
 
 
-def guesses(net: MLP, x: list[list[float]]) -> list[int]:
+def guesses(net: Sequential, x: list[list[float]]) -> list[int]:
     """For each row, the output that is highest."""
     return [argmax(row) for row in net.predict(x)]

@@ -5,7 +5,7 @@ that: it finds none of the 5s. The threshold then trades precision against recal
 """
 
 from examples.data import batch_size_for, data_path, images
-from purenet import MLP, Adam, fit
+from purenet import MLP, LayerAdam, fit
 from purenet.metrics import accuracy, f1, precision, recall
 
 x, y, x_test, y_test = images(data_path(__doc__))
@@ -14,7 +14,7 @@ fit(
     net,
     x,
     [label == 5 for label in y],
-    optimizer=Adam(0.01, final_rate=0),
+    optimizer=LayerAdam(0.01, final_rate=0),
     epochs=2,
     batch_size=batch_size_for(x),
 )

@@ -5,7 +5,7 @@ alone, so a digit can be even, large and looped all at once.
 """
 
 from examples.data import batch_size_for, data_path, images
-from purenet import MLP, Adam, fit
+from purenet import MLP, LayerAdam, fit
 from purenet.activations import softmax
 from purenet.metrics import f1
 
@@ -14,7 +14,9 @@ QUESTIONS = {"even": (0, 2, 4, 6, 8), "5 or more": (5, 6, 7, 8, 9), "has a loop"
 x, y, x_test, y_test = images(data_path(__doc__))
 net = MLP([784, 32, len(QUESTIONS)], output="sigmoid")
 answers = [[label in digits for digits in QUESTIONS.values()] for label in y]
-fit(net, x, answers, optimizer=Adam(0.01, final_rate=0), epochs=3, batch_size=batch_size_for(x))
+fit(
+    net, x, answers, optimizer=LayerAdam(0.01, final_rate=0), epochs=3, batch_size=batch_size_for(x)
+)
 for (question, digits), chances in zip(QUESTIONS.items(), zip(*net.predict(x_test))):
     score = f1([label in digits for label in y_test], [p >= 0.5 for p in chances])
     print(f"{question:12} F1 {score:.3f}")

@@ -5,7 +5,7 @@ learning. Cross-entropy's gradient, a − y, is largest there.
 """
 
 from examples.data import batch_size_for, data_path, guesses, images
-from purenet import MLP, Adam, fit
+from purenet import MLP, LayerAdam, fit
 from purenet.metrics import accuracy
 
 x, y, x_test, y_test = images(data_path(__doc__))
@@ -16,7 +16,7 @@ for loss in ("categorical_crossentropy", "mse"):
         x,
         y,
         loss=loss,
-        optimizer=Adam(0.01, final_rate=0),
+        optimizer=LayerAdam(0.01, final_rate=0),
         epochs=3,
         batch_size=batch_size_for(x),
     )

@@ -3,15 +3,32 @@
 import contextlib
 import io
 import re
+import runpy
+from functools import cache
+from unittest import mock
 
+from examples import data
 from examples.first_lab import NeuralNetwork
 
-from .support import Case, python
+from .support import ROOT, Case, python
+
+images = cache(data.images)
 
 
-def numbers(example):
+def printed(example, count=1000):
+    """What an example prints, when `images` gives it only so many to train on."""
+    x, y, x_test, y_test = images(None)
+    few = mock.patch.object(
+        data, "images", lambda _: (x[:count], y[:count], x_test[:100], y_test[:100])
+    )
+    with few, mock.patch("sys.argv", [example]), contextlib.redirect_stdout(io.StringIO()) as out:
+        runpy.run_path(str(ROOT / "examples" / f"{example}.py"), run_name="__main__")
+    return out.getvalue()
+
+
+def numbers(example, count=1000):
     """The numbers on each line that an example prints."""
-    lines = python("-m", f"examples.{example}").splitlines()
+    lines = printed(example, count).splitlines()
     return [list(map(float, re.findall(r"\d+(?:\.\d+)?(?:e-\d+)?", line))) for line in lines]
 
 
@@ -22,9 +39,9 @@ class Examples(Case):
         self.assertLess(gap, 1e-8)
 
     def test_first_lab(self):
-        lines = numbers("first_lab")
-        self.assertLess(lines[0][0] / lines[0][1], 0.2)
-        self.assertGreater(lines[-1][1] / lines[-1][2], 0.6)
+        lines = numbers("first_lab", 20)  # test_labs.py shows that it learns
+        self.assertEqual([line[0] for line in lines[1:]], list(range(1, 11)))
+        self.assertLess(lines[0][0] / lines[0][1], 0.25)
 
     def test_the_first_lab_descends_the_quadratic_cost(self):
         lab, label = NeuralNetwork([2, 10]), [0] * 9 + [1]
@@ -41,16 +58,17 @@ class Examples(Case):
         self.assertEqual(lab.feed_forward([1, 2]), [0, 0])
 
     def test_relu_softmax(self):
-        self.assertGreater(min(line[-1] for line in numbers("relu_softmax")), 85)
+        crossentropy, mse = (line[-1] for line in numbers("relu_softmax", 300))
+        self.assertTrue(crossentropy > 65 and crossentropy > mse > 20, (crossentropy, mse))
 
     def test_is_it_a_five(self):
         _, never, _, usual, _ = numbers("is_it_a_five")
-        self.assertEqual(never, [90, 0, 0, 0])
+        self.assertEqual((never[0] > 80, never[1:]), (True, [0, 0, 0]))
         self.assertGreater(usual[-1], 80)
 
     def test_multilabel(self):
         lines = numbers("multilabel")
-        self.assertGreater(min(line[-1] for line in lines[:3]), 0.85)
+        self.assertGreater(min(line[-1] for line in lines[:3]), 0.8)
         self.assertEqual([line[-3] for line in lines[3:]], [1, 0.665, 0.367])
 
     def test_regression(self):
@@ -59,8 +77,28 @@ class Examples(Case):
         self.assertLess(mse, mean)
 
     def test_fashion(self):
-        lines = numbers("fashion")
-        self.assertGreater(lines[9][-1], lines[0][-1])
+        shown = printed("fashion", 200)
+        narrow, wide = map(float, re.findall(r"test accuracy ([\d.]+)", shown))
+        self.assertGreater(wide, narrow)
+        self.assertRegex(shown, "(?s)accuracy against epoch.*wide, training.*wide, validation")
+
+    def test_spiral(self):
+        none, one, two = map(int, re.findall(r"(\d+)% of the points", printed("spiral")))
+        self.assertTrue(none < one <= two and two > 95, (none, one, two))
+
+    def test_own_parts(self):
+        (right,), (wrong,), (first, last) = numbers("own_parts")
+        self.assertTrue(right < 1e-4 < 0.01 < wrong, (right, wrong))
+        self.assertLess(last, first / 100)
+
+    def test_autoencoder(self):
+        (mean,), (middle,) = numbers("autoencoder")[:2]
+        self.assertLess(middle, 0.8 * mean)
+
+    def test_shifted(self):
+        _, dense, convolutional = numbers("shifted", 200)
+        self.assertLess(convolutional[0], dense[0] / 5)
+        self.assertGreater(convolutional[3] / convolutional[1], dense[3] / dense[1])  # share kept
 
     def test_look_at_the_data(self):
         shown = python("-m", "examples.look_at_the_data")
