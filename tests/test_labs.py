@@ -18,6 +18,7 @@ from .support import ROOT, FolderCase, python
 # The lab, a piece of its solution, what a student might write instead, and what must be said.
 MISTAKES = [
     (1, "t + factor * v", "factor * v", "Only the last row counted"),
+    (1, "return total", "raise SystemExit", "SystemExit"),
     (1, "if factor:", "if factor > 0:", "a negative factor counts"),
     (1, "weighted_sum(row, b) for row in a", "weighted_sum(row, a) for row in b", "B times A"),
     (1, "return [weighted_sum(", "[weighted_sum(", "Is a `return` missing?"),
@@ -130,6 +131,9 @@ class Labs(FolderCase):
     def test_what_stands_in_the_way_is_named(self):
         self.assertRegex(self.check_with(1, starter(1), lab=3)[1], "lab 1, which does not pass")
         self.assertRegex(self.check_with(1, "\ndef f(:")[1], r"(?s)lab1.py., line 2.*SyntaxError")
+        self.assertIn("SystemExit", self.check_with(1, "raise SystemExit")[1])
+        with mock.patch.object(commands, "read_idx_split", return_value=([[0.0] * 256], [1])):
+            self.assertIn("28x28", self.labs("run", 1, "small")[1])
         self.assertIn("nowhere", self.labs("run", 1, self.folder / "nowhere")[1])
         (self.folder / "lab4.py").unlink()
         self.assertIn("start 4", self.labs("check", 4)[1])

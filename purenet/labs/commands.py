@@ -138,7 +138,7 @@ def load(number: int, folder: Path) -> dict[str, Any]:
     module = sys.modules[path.stem] = ModuleType(path.stem)
     try:
         exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), vars(module))
-    except Exception as error:
+    except (Exception, SystemExit) as error:  # an exit() in the file must not pass for success
         sys.exit("\n".join([f"Python could not load {path}:", *error_lines(error, folder)]))
     return vars(module)
 
@@ -150,4 +150,6 @@ def digit_pairs(folder: str | None) -> tuple[Pairs, Pairs]:
     else:
         splits = [make_digits(n, seed, 28, shift=0, scale=1.1) for seed, n in enumerate((100, 30))]
     training, testing = (list(zip(*split)) for split in splits)
+    if any(len(image) != 784 or label not in range(10) for image, label in training + testing):
+        raise ValueError(f"the labs need 28x28 images of ten classes, as in MNIST: not {folder}")
     return training, testing

@@ -33,7 +33,7 @@ def failure(trial: Trial, lab: dict[str, Any], folder: Path) -> list[str]:
         got = eval(last, names)
     except NotImplementedError:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         return [*lines, *error_lines(error, folder), f"hint: {trial.hint}"]
     expected = trial.expected(names) if callable(trial.expected) else trial.expected
     if agree(got, expected):
@@ -47,7 +47,7 @@ def failure(trial: Trial, lab: dict[str, Any], folder: Path) -> list[str]:
     return [*lines, f"hint: {[*hints, trial.hint][0]}"]
 
 
-def error_lines(error: Exception, folder: Path) -> list[str]:
+def error_lines(error: BaseException, folder: Path) -> list[str]:
     """An error, with the lines of the student's own files that led to it."""
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if Path(frame.filename).parent == folder]
