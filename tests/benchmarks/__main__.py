@@ -10,7 +10,7 @@ from pathlib import Path
 
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # one core for everyone
 
-from . import engine, fashion, precision, processes, sandboxes, scaling, tables  # noqa: E402
+from . import engine, images, precision, processes, sandboxes, scaling, tables  # noqa: E402
 
 TABLES = {
     "training": engine.training,
@@ -19,11 +19,13 @@ TABLES = {
     "extras": engine.extras,
     "convolution": engine.convolution,
     "precision": precision.rows,
-    "fashion-conv": fashion.rows,
+    "fashion-conv": images.fashion_convolution,
     "shapes": engine.shapes,
     "prediction": engine.prediction,
     "digits": processes.digits,
-    "mnist": processes.mnist,
+    "mnist": lambda options: images.commands(options, "mnist"),
+    "fashion": lambda options: images.commands(options, "fashion-mnist"),
+    "mnist-conv": lambda options: images.commands(options, "mnist", "--conv"),
     "scaling": scaling.rows,
     "sandboxes": sandboxes.rows,
     "tables": tables.rows,
