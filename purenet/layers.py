@@ -21,11 +21,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .support.types import Matrix, Row, Rows, Shape, Vector
 
+STRETCHES = 4096  # how many different masks a Dropout can draw
+
 
 class Layer:
     """What a network asks of a layer. To make your own, override what differs."""
 
-    w: Rows = ()  # a layer that learns sets a matrix of weights, and biases, in `connect`
+    w: Rows = ()  # a layer that learns sets this matrix, and perhaps biases, in `connect`
     b: Row = ()
     activation: str | Layer | None = None  # the network runs it next, as a layer of its own
     training_only = False
@@ -43,7 +45,7 @@ class Layer:
         raise NotImplementedError(f"{type(self).__name__} needs a backward(x, output, d_output)")
 
     def gradients(self, x: Rows, d_output: Rows) -> tuple[Rows, Vector]:
-        """dW and db, if the layer has weights."""
+        """If the layer has weights: dW and db, shaped as `w` and `b` (so [] for no biases)."""
         raise NotImplementedError(f"{type(self).__name__} needs a gradients(x, d_output)")
 
 
@@ -57,6 +59,7 @@ class Dense(Layer):
     def connect(self, shape: Shape) -> Shape:
         k, n = check_flat(shape), self.units
         check_parameters((k + 1) * n)
+        # Only the shapes, so one row will do k times: the network then draws `starting_weights`.
         self.w, self.b = [[0.0] * n] * k, [0.0] * n
         return (n,)
 
@@ -95,14 +98,15 @@ class Dropout(Layer):
         self.rng = Rng()  # `fit` sets it from its own seed
 
     def connect(self, shape: Shape) -> Shape:
-        # Drawing numbers is slow, so each example gets a random stretch of one long pattern.
+        # A coin for each input would be slow. So shuffle one long pattern of 0s and 1s now, and
+        # give each example a random stretch of it.
         self.width = size_of(shape)
-        order = Rng(self.width, -1).permutation(4096 + self.width)
+        order = Rng(self.width, -1).permutation(STRETCHES + self.width)
         self.pattern = [int(i >= self.share * len(order)) for i in order]
         return shape
 
     def forward(self, x: Rows) -> Rows:
-        starts = [self.rng.below(4096) for _ in range(len(x))]
+        starts = [self.rng.below(STRETCHES) for _ in range(len(x))]
         self.keep = [self.pattern[start : start + self.width] for start in starts]
         return scaled(masked(x, self.keep), 1.0 / (1.0 - self.share))
 

@@ -4,7 +4,7 @@ Each function takes one example's output a and right answer y, both rows of n nu
 the loss and, beside it, the gradient da = ∂L/∂a. A loss of your own does the same.
 
 The cross-entropies judge probabilities, but log(a) fails once a rounds to 0. So they take over the
-last activation: they start from the scores z before it, and return dz, which is simply a − y.
+last activation: they start from the scores z before it, and return dz, from the error a − y.
 """
 
 from __future__ import annotations

@@ -72,7 +72,7 @@ def add_scaled(a: Rows, factor: float, b: Rows) -> Rows:
 
 
 def mean_square(a: Rows, turn: int = 0) -> float:
-    """The mean of the squared entries. The twin estimates it, from other rows at each `turn`."""
+    """The mean of the squared entries. Only the faster road uses `turn`, to pick a sample."""
     if isinstance(a, Packed):
         return a.mean_square(turn)
     return sum([v * v for row in a for v in row]) / (len(a) * len(a[0]))
@@ -93,7 +93,7 @@ def masked(a: Rows, keep: list[list[int]]) -> Rows:
 
 
 def alike(model: Rows, a: Rows) -> Rows:
-    """Just A; but if `model` is on the faster road, so is the result."""
+    """A itself, as far as the maths goes. If `model` is on the faster road, A joins it."""
     if isinstance(model, Packed) and not isinstance(a, Packed):
         return Packed(model.bits, a)
     return a

@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 
 
 def forward_pass(steps: list[Layer], x: Rows) -> list[Rows]:
-    """The *tape*: X, then each step's output in turn, kept for the way back."""
+    """The *tape*: X, then each step's output in turn, kept for the way back.
+
+    Read `alike(x, a)` as just `a`: it only keeps a fast run fast.
+    """
     tape = [x]
     for step in steps:
         tape.append(alike(x, step.forward(tape[-1])))
@@ -36,12 +39,13 @@ def backward_pass(
     dw: list[Rows] = []
     db: list[Vector] = []
     for i in range(len(steps) - 1, -1, -1):
-        step, x, output, d = steps[i], tape[i], tape[i + 1], alike(tape[0], d)
-        if len(step.w):
+        step, x, output = steps[i], tape[i], tape[i + 1]
+        d = alike(x, d)
+        if len(step.w):  # it has weights
             w_gradient, b_gradient = step.gradients(x, d)
             dw, db = [w_gradient] + dw, [b_gradient] + db
         if i > 0 or to_inputs:
-            d = step.backward(x, output, d)
+            d = step.backward(x, output, d)  # its dX is the d_output of the step before
     return (dw, db), d
 
 

@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .support.types import Gradients, Rows, Vector
+    from .support.types import Gradients, Matrix, Rows, Vector
 
     Memory = dict[str, Any]
 
@@ -100,11 +100,13 @@ class Adam(Optimizer):
     at zero, so after t steps they fall short by a factor 1 − βᵗ, which m̂ and v̂ make up for.
     """
 
-    def update(self, w: Any, g: Rows, memory: Memory, rate: float) -> Rows:
+    def update(self, w: Matrix, g: Rows, memory: Memory, rate: float) -> Rows:
         if not memory:
-            memory["m"], memory["v"] = [[[0.0] * len(row) for row in w] for _ in "mv"]
-        beta1, beta2, rest1, rest2, epsilon = BETA1, BETA2, 1.0 - BETA1, 1.0 - BETA2, EPSILON
-        boost1, boost2 = 1.0 / (1.0 - beta1**self.steps), 1.0 / (1.0 - beta2**self.steps)
+            memory["m"] = [[0.0] * len(row) for row in w]
+            memory["v"] = [[0.0] * len(row) for row in w]
+        # What is the same for every weight is worked out once.
+        beta1, rest1, boost1 = BETA1, 1.0 - BETA1, 1.0 / (1.0 - BETA1**self.steps)
+        beta2, rest2, boost2 = BETA2, 1.0 - BETA2, 1.0 / (1.0 - BETA2**self.steps)
         for ws, gs, ms, vs in zip(w, g, memory["m"], memory["v"]):
             if any(gs) or any(ms):  # else nothing would move, as for a pixel that is never lit
                 for j, slope in enumerate(gs):
@@ -112,9 +114,8 @@ class Adam(Optimizer):
                     v = vs[j] = beta2 * vs[j] + rest2 * slope * slope
                     m_hat = m * boost1
                     v_hat = v * boost2
-                    ws[j] -= rate * m_hat / (sqrt(v_hat) + epsilon)
-        result: Rows = w
-        return result
+                    ws[j] -= rate * m_hat / (sqrt(v_hat) + EPSILON)
+        return w
 
 
 class LayerAdam(Optimizer):

@@ -40,7 +40,7 @@ def training_loop(run: Run, epochs: int, batch_size: int, patience: float) -> No
             if start + batch_size < len(order) and run.callback_says_stop():
                 return
 
-        watched = run.record_training()
+        watched = run.record_training()  # the loss that early stopping watches
         if run.validation:
             watched = run.record_validation(run.validation)
         if patience < inf and watched < best_loss:

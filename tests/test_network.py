@@ -265,6 +265,7 @@ class Refusals(Case):
             ("x[0][1] is nan", [[1, math.nan]], [0]),
             ("x[0][0] is inf", [[math.inf, 1]], [0]),
             ("x[0][1] must be a number", [[1, "2"]], [0]),
+            ("one flat row of 2", [[[1], [2]]], [0]),
             ("x is empty", [], []),
             ("use [x]", [1, 2], [0]),
             ("same length", [[1, 2]], [0, 1]),

@@ -68,6 +68,8 @@ def dense_rows(x: Rows) -> Rows:
 def check_inputs(x: Data, width: int, name: str = "x", allow_none: bool = False) -> Rows:
     if not isinstance(x, SparseRows):
         x = as_list(x, name)
+        if x and is_sequence(x[0]) and len(x[0]) and is_sequence(x[0][0]):
+            raise ValueError(f"{name}[0] is nested: give each image as one flat row of {width}")
         return [] if allow_none and not x else check_rows(x, name, width)
     if check_count(x.width, "width") != width or not (x.rows or allow_none):
         raise ValueError(f"{name} must have at least one row, and a width of {width}")
