@@ -113,7 +113,7 @@ def plan_steps(rows: int, settings: dict[str, Any], regresses: bool) -> tuple[in
     elif epochs:
         batch_size = max(8, min(batch_size, rows * epochs // 500))
     for_few = min(500, (16_000 if regresses else 4000) // rows)
-    for_many = max(200_000 // rows, min(8, 350_000 // rows), 3)
+    for_many = max(160_000 // rows, min(8, 350_000 // rows), 3)
     return batch_size, epochs or max(for_few, min(30 if regresses else 20, for_many))
 
 

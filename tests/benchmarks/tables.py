@@ -9,17 +9,15 @@ from purenet.files import read_csv
 from purenet.metrics import accuracy, f1, mae, r2
 from purenet.tables.study import Study
 
-RECIPE = {"loss": "mae", "epochs": 30}
 LABELS = [f"Class{i}" for i in range(1, 15)]
 CALIFORNIA = "california/california_housing.csv"
-TASKS = [  # name, file, target, score, splits, our options
-    ("iris", "iris/iris.data", "column5", accuracy, 5, {}),
-    ("penguins", "penguins/penguins.csv", "species", accuracy, 5, {}),
-    ("red wine", "wine-quality/winequality-red.csv", "quality", accuracy, 5, {}),
-    ("yeast", "yeast/yeast.csv", LABELS, f1, 5, {}),
-    ("raw housing", "california/housing.csv", "median_house_value", mae, 3, {}),
-    ("California", CALIFORNIA, "MedHouseVal", mae, 3, {}),
-    ("California, recipe", CALIFORNIA, "MedHouseVal", mae, 3, RECIPE),
+TASKS = [  # name, file, target, score, splits
+    ("iris", "iris/iris.data", "column5", accuracy, 5),
+    ("penguins", "penguins/penguins.csv", "species", accuracy, 5),
+    ("red wine", "wine-quality/winequality-red.csv", "quality", accuracy, 5),
+    ("yeast", "yeast/yeast.csv", LABELS, f1, 5),
+    ("raw housing", "california/housing.csv", "median_house_value", mae, 3),
+    ("California", CALIFORNIA, "MedHouseVal", mae, 3),
 ]
 
 
@@ -62,23 +60,20 @@ def rows(options):
 
     yield "data", "score", "splits", "purenet", "MLP", "boosting", "seconds a fit", "MLP's seconds"
     ratios = []
-    for name, file, target, score, splits, params in TASKS:
+    for name, file, target, score, splits in TASKS:
         table = read_csv(options.data / file)
         y = [[r.pop(t) for t in target] if target is LABELS else r.pop(target) for r in table]
         results = []
         for seed in range(splits):
             x, x_test, *answers = train_test_split(table, y, 0.2, seed, score is accuracy)
-            ours = (Regressor if score is mae else Classifier)(**params)
+            ours = (Regressor if score is mae else Classifier)()
             frames = DataFrame(x), DataFrame(x_test)
-            theirs = [trial(peer, score, *frames, *answers) for peer in peers(score) if not params]
+            theirs = [trial(peer, score, *frames, *answers) for peer in peers(score)]
             results.append([*trial(ours, score, x, x_test, *answers), *sum(theirs, ())])
         ours, seconds, *theirs = map(mean, zip(*results))
-        if params:
-            yield name, score.__name__, splits, figure(ours), "", "", f"{seconds:.2f}", ""
-        else:
-            ratios.append(seconds / theirs[1])
-            scores = map(figure, (ours, theirs[0], theirs[2]))
-            yield name, score.__name__, splits, *scores, f"{seconds:.2f}", f"{theirs[1]:.2f}"
+        ratios.append(seconds / theirs[1])
+        scores = map(figure, (ours, theirs[0], theirs[2]))
+        yield name, score.__name__, splits, *scores, f"{seconds:.2f}", f"{theirs[1]:.2f}"
     yield (
         "time, over the MLP's",
         "geometric mean",
