@@ -167,6 +167,11 @@ class Deciding(Case):
         self.assertLess(results["mae"], 1)
         self.assertEqual(["values" in plan for plan in model.columns_], [True, False])
 
+    def test_one_odd_row_does_not_make_a_count_a_category(self):
+        rows = table(900, people=lambda i, r: i % 200 * 2 if i else 101)
+        y = [6.0 if i == 0 else row["people"] / 100 for i, row in enumerate(rows)]
+        self.assertNotIn("values", Regressor((2,), epochs=1).fit(rows, y).columns_[0])
+
     def test_a_wiggly_column_gets_quantiles_and_a_smooth_one_does_not(self):
         rows = table(1000, a=noise, b=noise)
         y = [math.sin(9 * row["a"]) + row["b"] ** 2 / 4 for row in rows]

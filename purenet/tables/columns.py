@@ -62,6 +62,7 @@ def unexplained(signals: Matrix, sheet: Sheet) -> Matrix:
         return signals
     columns = [read_numbers(role, sheet, role["name"]) for role in roles]
     inputs = [standardized([v or 0.0 for v in column]) for column in columns if None not in column]
+    inputs = [[max(-4.0, min(z, 4.0)) for z in column] for column in inputs]  # outliers aside
     rest = signals[0]
     for slope, column in zip(least_squares(inputs, rest), inputs):
         rest = [r - slope * v for r, v in zip(rest, column)]

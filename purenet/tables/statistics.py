@@ -87,5 +87,6 @@ def is_rough(numbers: Numbers, signal: Vector) -> bool:
     for a, b, c in zip(keys, keys[1:], keys[2:]):
         low, high = sorted([means[a], means[c]])
         bump = max(means[b] - high, low - means[b], 0.0)
-        bumps.append(bump * bump / (noise * (1 / counts[b] + 2 / (counts[a] + counts[c]))))
+        surprise = bump * bump / (noise * (1 / counts[b] + 2 / (counts[a] + counts[c])))
+        bumps.append(min(surprise, 3.0 * counts[b]))  # one odd row proves little
     return sum(bumps) > 0.6 * len(bumps) + 4 * sqrt(len(bumps))
