@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import glob
-import io
 import json
 import os
 import sys
@@ -22,18 +21,21 @@ from ..tables.targets import decode_labels
 from ..views.terminal import Screen, counted, printable
 from .new_images import answer_images
 from .new_rows import NewRows, about_file, chosen, inputs_of, set_threshold, show_notes
+from .streams import output_is_data, write_result
 
 if TYPE_CHECKING:
     from ..tables.judging import Model
 
 Record = dict[str, Any]  # "prediction" and "kept"; perhaps "probabilities", "text", "warnings"
+KIND = "predictions file"
 BYTE_ORDER_MARK = "\ufeff"  # without which Excel does not take a file for UTF-8
 
 
 def run(args: Namespace, screen: Screen) -> list[Record] | None:
     paths = [path for pattern in args.inputs for path in expand(pattern)]
     if args.output is not None:
-        check_writable(args.output, [args.model, *paths])
+        check_writable(args.output, [args.model, *paths], KIND)
+    output_is_data()
     model = load_model(args.model)
     set_threshold(model, args.threshold)
     records, table = [], None
@@ -48,7 +50,7 @@ def run(args: Namespace, screen: Screen) -> list[Record] | None:
             table = table or new.table
     if args.output is not None:
         text = json.dumps(records) if args.json else as_csv(model, records, table)
-        write_text(args.output, text if text.isascii() else BYTE_ORDER_MARK + text)
+        write_text(args.output, text if text.isascii() else BYTE_ORDER_MARK + text, KIND)
         screen.say(f"Wrote {counted(len(records), 'prediction')} to {args.output}")
     elif table and not args.json:
         print_csv(as_csv(model, records, table), table, screen)
@@ -56,14 +58,11 @@ def run(args: Namespace, screen: Screen) -> list[Record] | None:
 
 
 def print_csv(text: str, table: Table, screen: Screen) -> None:
-    """Data that goes to a file or a pipe is UTF-8, whatever the console's encoding."""
     if screen.live:
         text = printable(text)
-    elif isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-        if table.marks_encoding and not text.isascii():
-            text = BYTE_ORDER_MARK + text
-    sys.stdout.write(text)
+    elif table.marks_encoding and not text.isascii():
+        text = BYTE_ORDER_MARK + text
+    write_result(text)
 
 
 def expand(pattern: str) -> list[str]:

@@ -23,6 +23,12 @@ def output_is_data() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
 
 
+def is_standard_output(path: str) -> bool:
+    from ..files.writing import descriptor
+
+    return descriptor(path) == 1
+
+
 def write_result(text: str) -> None:
     """Print what the command was run for. Unlike a line of commentary, it must arrive."""
     try:

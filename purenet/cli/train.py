@@ -10,6 +10,7 @@ from ..views.pictures import show_curve
 from ..views.scores import headline
 from ..views.terminal import Screen
 from .arguments import COLUMN_OPTIONS, TABLE_OPTIONS
+from .keeping import Keeper
 from .progress import Progress
 
 TYPE_CHECKING = False
@@ -24,32 +25,25 @@ DIGIT_OPTIONS = ("per_class", "handwriting")
 
 def run(args: Namespace, screen: Screen) -> dict[str, Any]:
     started = time.perf_counter()
-    check_outputs(args)
+    keeper = Keeper(args)
     job = make_job(args, screen)
     with Progress(screen) as progress:
         history = job.train(progress)
-        try:
-            progress.model_is_safe = True
+        with keeper.keeping(job.model, progress):
             if progress.interrupted:
-                screen.note("Stopped by Ctrl-C; keeping what was learned so far.")
+                screen.note(f"Stopped by {progress.interrupted}; keeping what was learned so far.")
             screen.heading("Loss")
             show_curve(screen, progress.losses)
             scores = job.test()
             if scores.get("accuracy") is not None:
                 job.model.about["test_accuracy"] = scores["accuracy"]
-        finally:  # a failed or interrupted test must not cost the model
-            progress.model_is_safe = False  # until it is on disk
-            if args.save:
-                from ..files import save_model
-
-                save_model(job.model, args.save)
-                screen.heading(f"Saved the model to {args.save}")
-    seconds = time.perf_counter() - started
-    if args.report:
-        write_report(args, job, history, scores)
-        screen.heading(f"Wrote the report to {args.report}")
+            seconds = time.perf_counter() - started
+            if args.report:
+                write_report(args, job, history, scores)
+                screen.heading(f"Wrote the report to {args.report}")
     hint = "" if args.save else " Add --save model.json to keep the model."
-    screen.show("", f"Done in {seconds:.1f} s.{hint}")
+    screen.show("")
+    screen.say(f"Done in {seconds:.1f} s.{hint}")
     return {**scores, "history": history, "notes": screen.notes, "seconds": seconds}
 
 
@@ -76,17 +70,6 @@ def refuse_options(args: Namespace, names: tuple[str, ...], purpose: str) -> Non
     for name in names:
         if getattr(args, name):
             raise ValueError(f"--{name.replace('_', '-')} is for {purpose}")
-
-
-def check_outputs(args: Namespace) -> None:
-    """Find out before the training, not after it, that a file cannot be written."""
-    outputs = [path for path in (args.save, args.report) if path is not None]
-    if len(set(map(os.path.realpath, outputs))) < len(outputs):
-        raise ValueError("--save and --report name the same file: give each its own")
-    for path in outputs:
-        from ..files.writing import check_writable
-
-        check_writable(path, [source for source in (args.data, args.test) if source])
 
 
 def write_report(
@@ -116,4 +99,4 @@ def write_report(
         ],
         **job.figures(),
     )
-    write_text(args.report, page)
+    write_text(args.report, page, "report")

@@ -65,8 +65,11 @@ def is_one_file(first: str, second: str) -> bool:
     """Only the disk knows: it may ignore case, accents or a final dot."""
     if is_stream(first) or is_stream(second):
         return False
-    with existing(Path(os.path.realpath(first))):
-        return os.path.exists(second) and os.path.samefile(first, second)
+    try:
+        with existing(Path(os.path.realpath(first))):
+            return os.path.samefile(first, second)
+    except OSError:
+        return False
 
 
 def is_empty_or(kind: str, target: Path) -> bool:

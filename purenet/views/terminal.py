@@ -79,6 +79,8 @@ class Screen:
         """Print lines that we made ourselves, in place of the progress bar."""
         wipe = "\r" + " " * self.width + "\r" if self.bar_shown_at else ""
         self.bar_shown_at = 0.0
+        if any(len(line) > self.width and "\x1b" not in line for line in lines):
+            lines = tuple(line.removeprefix("  ") for line in lines)  # no room for an indent
         self.write(wipe + "\n".join(line.rstrip() for line in lines) + "\n")
 
     def wrapped(self, text: str, gap: str = " ", indent: str = "  ") -> list[str]:
