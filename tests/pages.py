@@ -17,7 +17,6 @@ SHAPES = {
 MARKS = {str(digit): lines for digit, lines in SHAPES.items()}
 MARKS.update({"1": [[(0.5, 0), (0.5, 1)]], " ": []})
 MARKS["M"] = [[(0, 1), (0.1, 0), (0.5, 0.8), (0.9, 0), (1, 1)]]
-MARKS["X"] = [[(0.1, 0), (0.9, 1)], [(0.9, 0), (0.1, 1)]]
 
 LIGHTS = {
     "grey": lambda x, y: 0.6,

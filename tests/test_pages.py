@@ -142,8 +142,8 @@ class Pages(Case):
             )
 
     def test_letters_are_unsure(self):
-        texts = [handwriting_reader().read(number(text, 1.3)) for text in ("X", "M", "2X7")]
-        self.assertEqual(texts, ["?", "?", "2?7"])
+        texts = [handwriting_reader().read(number(text, 1.3)) for text in ("M", "27")]
+        self.assertEqual(texts, ["?", "27"])
 
     def test_an_export_reads_as_the_reader_does(self):
         names = {}

@@ -197,7 +197,9 @@ def settings_for_sample(
             continue  # it is named when its turn comes
     if 2 * hits > len(frames):
         return HANDWRITING["settings"]
-    return settings_for_frame(max(("drawing", "object", "whole"), key=frames.count))
+    return settings_for_frame(
+        max(("drawing", "object", "whole"), key=lambda frame: frames.count(frame))
+    )
 
 
 def sorted_classes(labels: list[ClassName]) -> list[ClassName]:

@@ -52,9 +52,8 @@ class Reading:
         grid = image_grid(image, name)
         try:
             if not self.is_page(grid):
-                return [
-                    self.mark(see_grid(self.settings, grid), (0, 0, len(grid[0]), len(grid)), "")
-                ]
+                box = (0, 0, len(grid[0]), len(grid))
+                return [self.mark(see_grid(self.settings, grid), box, "")]
             writing = find_writing(grid)
             characters = gather_strokes(writing.pieces)
             return self.marks_among(writing, characters)
@@ -70,22 +69,21 @@ class Reading:
         digits = []
         for line in arrange_lines(characters):
             digits += settle_line(line, self.sureness)
-        # What runs off the page is a neighbour cut in two, or a border, unless it is a clear digit.
-        inner = [digit for digit in digits if not is_cut_off(writing.sheet, digit)]
-        is_roomy = len(inner) > 0 and join_pieces(inner).height < 0.8 * writing.sheet.height
-        kept = [
-            a
-            for a in digits
-            if a in inner
-            or (self.sureness(a) >= UNSURE_BELOW and not (is_roomy and a.width < 0.25 * a.height))
-        ]
         marks: list[Mark] = []
-        for line in arrange_lines(kept or digits):
+        for line in arrange_lines(self.without_neighbours(writing, digits)):
             befores = [" " if starts else "" for starts in starts_a_number(line)]
             befores[0] = "\n" if marks else ""
             for digit, before in zip(line, befores):
                 marks.append(self.mark(self.picture(digit), writing.pixel_box(digit), before))
         return marks
+
+    def without_neighbours(self, writing: Writing, digits: list[Piece]) -> list[Piece]:
+        """Beside writing that has room, what runs off the page counts only as a clear digit."""
+        inner = [digit for digit in digits if not is_cut_off(writing.sheet, digit)]
+        if not inner or join_pieces(inner).height > 0.7 * writing.sheet.height:
+            return digits
+        outer = [a for a in digits if a not in inner and a.width > 0.25 * a.height]
+        return inner + [digit for digit in outer if self.sureness(digit) >= UNSURE_BELOW]
 
     def sureness(self, piece: Piece) -> float:
         return max(self.judge(self.picture(piece)))
@@ -123,20 +121,16 @@ class Reading:
             marks = self.marks_among(writing, characters)
             if are_several(marks):
                 raise ValueError(f"{name} holds {len(marks)} digits, not one: use read(image)")
-            return (
-                max(marks, key=mark_prominence)["picture"]
-                if len(characters) > 1
-                else self.picture(main)
-            )
+            if len(characters) > 1:
+                return max(marks, key=mark_prominence)["picture"]
         return self.picture(main)
 
     def probabilities(self, images: Iterable[Image]) -> Grid:
         """For each image of one digit, the probability of each class."""
         answers, batch = [], []
         for number, image in enumerate(images):
-            batch.append(
-                picture_features(self.settings, self.only_picture(image, f"image {number}"))
-            )
+            picture = self.only_picture(image, f"image {number}")
+            batch.append(picture_features(self.settings, picture))
             if len(batch) == 200:  # a batch at a time, so that memory stays flat
                 answers += self.outputs(batch)
                 batch = []
@@ -148,10 +142,12 @@ def mark_prominence(mark: Mark) -> float:
 
 
 def are_several(marks: list[Mark]) -> bool:
-    """Are there three marks of about the full height, or two that are both read as digits?"""
+    """Do marks of about the full height spread wider than one digit, or do two read as digits?"""
     heights = [mark["box"][3] - mark["box"][1] for mark in marks]
     full = [mark for mark, height in zip(marks, heights) if height > 0.55 * max(heights)]
-    return len(full) > 2 or sum([not mark["unsure"] for mark in full]) > 1
+    lefts, tops, rights, bottoms = zip(*[mark["box"] for mark in full])
+    is_spread = max(max(rights) - min(lefts), max(bottoms) - min(tops)) > 1.5 * max(heights)
+    return (is_spread and len(full) > 1) or sum([not mark["unsure"] for mark in full]) > 1
 
 
 def marks_text(marks: list[Mark]) -> str:

@@ -69,7 +69,7 @@ HANDWRITING: Recipe = {
 
 
 CONVOLUTION: Recipe = {
-    "per_class": 340,
+    "per_class": 400,
     "strays": 0.08,
     "variations": {},
     "settings": QUICK["settings"],
