@@ -8,7 +8,7 @@ from fractions import Fraction
 from purenet import matrix
 from purenet.packed.lanes import LANE_LIMIT, Lanes
 from purenet.packed.matrices import Packed
-from purenet.packed.packing import PackedRows, without_zeros
+from purenet.packed.packing import PackedRows, places_of
 from purenet.support.windows import Windows
 
 from .support import Case, flat, random_rows
@@ -116,8 +116,7 @@ class Twins(Case):
         for usual, share in [(0, 0.8), (0, 0), (-5, 0.8)]:
             a = [[usual if rng.random() < share else rng.randint(1, 9) for _ in b] for _ in b]
             a[0][0] = usual
-            values, places = without_zeros(a)
-            stored = [PackedRows(a, 40, 32), PackedRows(values, 40, 32, places)]
+            stored = [PackedRows(a, 40, 32), PackedRows(a, 40, 32, places_of(a))]
             for arrange in (lambda rows: rows, matrix.transposed):
                 wanted = matrix.matmul(list(arrange(a)), b)
                 for left in [Packed(32, a)] + [Packed(32, None, s.take(range(40))) for s in stored]:

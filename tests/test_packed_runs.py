@@ -92,7 +92,7 @@ class LikeFloats(Case):
 
     def test_sparse_rows_train_and_predict_as_dense_ones(self):
         x = random_rows(random.Random(1), 128, 200, 0.05)
-        sparse = SparseRows([{j: v for j, v in enumerate(row) if v} for row in x], 200)
+        sparse = SparseRows([{j: v for j, v in enumerate(row) if v or j == 7} for row in x], 200)
         nets = [MLP([200, 32, 2], "tanh") for _ in range(2)]
         for net, rows in zip(nets, (x, sparse)):
             fit(net, rows, Y, optimizer=SGD(0.1, 0.9), epochs=2, validation_split=0.1)

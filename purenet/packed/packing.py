@@ -85,18 +85,19 @@ def rounded(rows: Iterable[Iterable[float]], step: float, code: str) -> Cells:
 class PackedRows:
     """Inputs, rounded once to half a lane, for batches to be taken from.
 
-    With `places`, each row holds only the values at its own places, and is 0 elsewhere.
+    With `places`, only each row's non-zeros are kept, and those are where they belong.
     """
 
     def __init__(
         self, rows: Values, width: int, bits: int, places: list[Sequence[int]] | None = None
     ) -> None:
         self.bits, self.width, self.places = bits, width, places
-        self.ends = [0] + list(accumulate(map(len, rows)))
+        self.ends = [0] + list(accumulate(map(len, places or rows)))
         longest = greatest([hypot(*row) for row in rows])
         self.step = step_for(longest, 2 ** (15 if bits == 32 else 30))
         self.longest = longest / self.step + sqrt(width)  # rounding may add that
-        self.cells = rounded(rows, self.step, LANE_CODE[bits // 2])
+        kept = (filter(None, row) for row in rows) if places else rows
+        self.cells = rounded(kept, self.step, LANE_CODE[bits // 2])
         blocks = (self.cells[at : at + 512] for at in range(0, len(self.cells), 512))
         self.bound = size_bound((int.from_bytes(b, sys.byteorder) for b in blocks), 513, bits // 2)
 
@@ -110,8 +111,7 @@ class PackedRows:
         return lanes
 
 
-def without_zeros(rows: Rows) -> tuple[Values, list[Sequence[int]]]:
-    """Each row's other values, and their places."""
+def places_of(rows: Rows) -> list[Sequence[int]]:
+    """Where each row's non-zeros are."""
     everywhere = list(range(len(rows[0])))
-    places: list[Sequence[int]] = [tuple(compress(everywhere, row)) for row in rows]
-    return [tuple(filter(None, row)) for row in rows], places
+    return [tuple(compress(everywhere, row)) for row in rows]

@@ -8,12 +8,12 @@ from ..activations import Sigmoid, Softmax
 from ..layers import Dense, Layer
 from ..losses import CROSSENTROPY_FOR
 from ..packed.matrices import Packed
-from ..packed.packing import PackedRows, without_zeros
+from ..packed.packing import PackedRows, places_of
 from .examples import SparseRows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
     from .types import Loss, Matrix, Rows
 
@@ -23,12 +23,12 @@ if TYPE_CHECKING:
 def packed_rows(x: Rows, bits: int, first: Layer) -> PackedRows:
     """The inputs for this first layer. A plain Dense one need never see their zeros."""
     if isinstance(x, SparseRows):
-        return PackedRows([row.values() for row in x.rows], x.width, bits, list(map(tuple, x.rows)))
+        places: list[Sequence[int]] = [[j for j in row if row[j]] for row in x.rows]
+        return PackedRows([row.values() for row in x.rows], x.width, bits, places)
     width, sample = len(x[0]), spread_over(len(x), 8)
-    if type(first) is Dense and sum([x[i].count(0) for i in sample]) > 0.4 * width * len(sample):
-        values, places = without_zeros(x)
-        return PackedRows(values, width, bits, places)
-    return PackedRows(list(x), width, bits)
+    zeros = sum([x[i].count(0) for i in sample]) / (width * len(sample))
+    skips = type(first) is Dense and zeros > 0.4
+    return PackedRows(list(x), width, bits, places_of(x) if skips else None)
 
 
 def packed_batch(x: Rows, bits: int, first: Layer) -> Packed:
