@@ -40,7 +40,7 @@ class Examples(Case):
 
     def test_first_lab(self):
         lines = numbers("first_lab", 20)  # test_labs.py shows that it learns
-        self.assertEqual([line[0] for line in lines[1:]], list(range(1, 11)))
+        self.assertEqual([line[0] for line in lines[1:11]], list(range(1, 11)))
         self.assertLess(lines[0][0] / lines[0][1], 0.25)
 
     def test_the_first_lab_descends_the_quadratic_cost(self):

@@ -97,6 +97,9 @@ def run(number: int, folder: Path, data: str | None) -> None:
         sys.exit("\n".join(error_lines(error, folder)))
     if number + 1 in LABS:
         print(f"Next: {command_for('start', number + 1, folder)}")
+    else:
+        print("That was the last lab. Next, change the layers in its `main`, or run it on MNIST.")
+        print("Or read purenet's layers.py and network.py: you have now written most of both.")
 
 
 def report(number: int, lab: dict[str, Any], folder: Path) -> tuple[list[str], bool]:

@@ -19,6 +19,7 @@ class Trial(NamedTuple):
     expected: Any  # or a function that finds it among the names that the code has set
     hint: str
     mistakes: Sequence[tuple[Any, str]] = ()  # what a usual mistake gives, and the hint for it
+    errors: Sequence[tuple[str, str]] = ()  # or, if it raises an error, words of the message
 
 
 Step = tuple[str, Callable[[], Iterator[Trial]]]  # its name, and its trials from the smallest up
@@ -34,7 +35,8 @@ def failure(trial: Trial, lab: dict[str, Any], folder: Path) -> list[str]:
     except NotImplementedError:
         raise
     except (Exception, SystemExit) as error:
-        return [*lines, *error_lines(error, folder), f"hint: {trial.hint}"]
+        hints = [hint for words, hint in trial.errors if words in str(error)]
+        return [*lines, *error_lines(error, folder), f"hint: {[*hints, trial.hint][0]}"]
     expected = trial.expected(names) if callable(trial.expected) else trial.expected
     if agree(got, expected):
         return []
@@ -52,7 +54,10 @@ def error_lines(error: BaseException, folder: Path) -> list[str]:
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if Path(frame.filename).parent == folder]
     places = [f"{frame.filename}, line {frame.lineno}: {frame.line}" for frame in own[-4:]]
-    return places + "".join(traceback.format_exception_only(type(error), error)).splitlines()
+    return (
+        list(dict.fromkeys(places))
+        + "".join(traceback.format_exception_only(type(error), error)).splitlines()
+    )
 
 
 def agree(got: Any, expected: Any) -> bool:
@@ -78,6 +83,8 @@ def shape(value: Any) -> str:
     """
     if not isinstance(value, (list, tuple)):
         return "a number" if isinstance(value, (int, float)) else f"a {type(value).__name__}"
+    if not value:
+        return "an empty list"
     parts = list(map(shape, value))
     if set(parts) <= {"a number"}:
         return f"a vector of {len(value)}"

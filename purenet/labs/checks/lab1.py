@@ -28,6 +28,8 @@ def weighted_sum() -> Iterator[Trial]:
     for factors, b in [([2], numbers(1, 2)), ([0, 2], numbers(2, 3)), ([0], numbers(1, 2))]:
         yield Trial(f"weighted_sum({factors}, {b})", matrix.matmul([factors], b)[0], hint)
     yield Trial("weighted_sum([-2], [[3]])", [-6], "Skip only 0: a negative factor counts.")
+    hint = "Skip a row whose factor is 0, or the later labs will be slow. (0 * inf gives nan.)"
+    yield Trial('weighted_sum([0, 2], [[float("inf")], [3]])', [6], hint)
     yield Trial("b = [[1], [2]]\nweighted_sum([3, 4], b)\nb", [[1], [2]], UNCHANGED)
 
 

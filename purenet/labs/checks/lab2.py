@@ -70,7 +70,10 @@ def feed_forward() -> Iterator[Trial]:
         w, b, no_biases = net.weights, net.biases, [[0.0] * n for n in sizes[1:]]
         mistakes = [
             (net.predict(x), "That is a matrix of one row. Return the row itself."),
-            (from_weights(w, no_biases, "sigmoid", "sigmoid").predict(x)[0], "Add the biases."),
+            (
+                from_weights(w, no_biases, "sigmoid", "sigmoid").predict(x)[0],
+                "Add the biases with add_row: on lists, + only joins.",
+            ),
             (from_weights(w, b, "sigmoid", "linear").predict(x)[0], "Bend the last layer too."),
             (from_weights(w, b, "linear", "sigmoid").predict(x)[0], "Bend every layer's sums."),
         ]

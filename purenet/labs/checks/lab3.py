@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ...activations import Sigmoid
+from ...activations import Sigmoid, sigmoid
 from ...losses import batch_loss
 from ...matrix import add_scaled, scaled
+from ...network import MLP
 from ...network import forward_pass as engine_forward_pass
+from ..solutions.lab1 import Matrix
 from ..trials import Step, Trial
 from .inputs import numbers
 from .lab2 import twins
@@ -54,9 +56,23 @@ def through_activation() -> Iterator[Trial]:
         )
 
 
+def one_unit(code: str, net: MLP, x: Matrix, y: Sequence[Sequence[float]]) -> Iterator[Trial]:
+    """With one example and one unit, db is dZ. So a wrong dZ can be told from a wrong dW."""
+    (dws, dbs), ((a,),) = net.gradients(x, y, quadratic_cost), net.predict(x)
+    dz, s = dbs[0][0], sigmoid(a)
+    from_a = [
+        ([[(a - y[0][0]) * s * (1 - s)]], "Give through_activation the layer's Z and not its A.")
+    ]
+    hint = "db is column_sums(dZ), and dZ is through_activation(zs[i], dA)."
+    yield Trial(code + "dbs", dbs, hint, from_a)
+    hint = "Your dZ is right. dW is matmul(transpose(activations[i]), dZ)."
+    from_output = [([[[a * dz]]], "dW uses the layer's input, activations[i], not its output.")]
+    yield Trial(code + "dws", dws, hint, from_output)
+
+
 def backpropagate() -> Iterator[Trial]:
     cases = [
-        (1, (1, 1), "Take dZ from through_activation(Z, dA), with the layer's Z and not its A."),
+        (1, (1, 1), "dZ is through_activation(zs[i], dA); dW is matmul(transpose(X), dZ)."),
         (2, (2, 1), "dW is matmul(transpose(X), dZ). cost_gradient has divided by m already."),
         (1, (1, 1, 1), "Layer i's X is activations[i]. The dA before it uses layer i's own W."),
         (2, (2, 3, 2), "The dA of the layer before is matmul(dZ, transpose(W))."),
@@ -65,9 +81,11 @@ def backpropagate() -> Iterator[Trial]:
     for m, sizes, hint in cases:
         (code, net), x, y = twins(*sizes), numbers(m, sizes[0], 20), [[1] * sizes[-1]] * m
         code += f"dws, dbs = net.backpropagate({x}, {y})\n"
+        if sizes == (1, 1):
+            yield from one_unit(code, net, x, y)
         gradients: Sequence[list[Any]] = net.gradients(x, y, quadratic_cost)
         for name, right in zip(("dws", "dbs"), gradients):
-            backwards = [(right[::-1], "Your list runs from the last layer to the first: turn it.")]
+            backwards = [(right[::-1], "Yours runs from the last layer to the first: reverse it.")]
             yield Trial(code + name, right, hint, backwards)
         yield Trial(code + "net.weights", net.weights, "Leave the weights alone until step 5.")
 
@@ -86,7 +104,8 @@ def learn_batch() -> Iterator[Trial]:
                 (still, f"Nothing moved. Store the new values, as self.{name}[i] = ..."),
             ]
             hint = "Backpropagate once, then subtract rate times the gradient in every layer."
-            yield Trial(code + f"net.{name}", down, hint, mistakes)
+            errors = [("not iterable", "descended takes matrices. For b, subtract entry by entry.")]
+            yield Trial(code + f"net.{name}", down, hint, mistakes, errors)
 
 
 def learn_epoch() -> Iterator[Trial]:
@@ -99,7 +118,8 @@ def learn_epoch() -> Iterator[Trial]:
         )
 
     hint = "For each batch: x, y = self.as_matrices(batch), then self.learn_batch(x, y, rate)."
-    yield Trial(watching(1, 1) + "seen", [([[0]], [[1, 0]], 3.0)], hint)
+    errors = [("NoneType", "shuffle changes its list and returns None. Copy first, then shuffle.")]
+    yield Trial(watching(1, 1) + "seen", [([[0]], [[1, 0]], 3.0)], hint, errors=errors)
     hint = "Batches start at 0, batch_size, 2 * batch_size and so on. Keep a short last one."
     yield Trial(watching(5, 2) + "[len(x) for x, y, rate in seen]", [2, 2, 1], hint)
     order = "[row[0] for x, y, rate in seen for row in x]"

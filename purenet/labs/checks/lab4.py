@@ -17,7 +17,7 @@ def softmax() -> Iterator[Trial]:
         hint = "Take exp of each score, and divide each by the sum of those exps."
         yield Trial(f"softmax({z})", activations.softmax(z), hint)
     for z in ([1000, 0], [-1000, -1000]):
-        yield Trial(f"softmax({z})", activations.softmax(z), "Take max(z) from every score first.")
+        yield Trial(f"softmax({z})", activations.softmax(z), "Subtract max(z) from each score.")
     yield Trial("z = [1, 3]\nsoftmax(z)\nz", [1, 3], "Leave z as it is, and build a new list.")
 
 
@@ -28,7 +28,10 @@ def cross_entropy() -> Iterator[Trial]:
             (-loss, "The sign is wrong: a loss is never below 0."),
             (loss / log(2), "Use the natural log, math.log."),
             (loss / log(10), "Use the natural log, math.log."),
-            (loss - max(z), "You took the top score away inside exp: add it back outside the log."),
+            (
+                loss - max(z),
+                "You subtracted the top score inside exp: add it back outside the log.",
+            ),
         ]
         hint = "Use the form in this step's text, which never takes the log of a probability."
         yield Trial(f"cross_entropy({z}, {label})", loss, hint, mistakes)

@@ -86,7 +86,7 @@ def backward_pass() -> Iterator[Trial]:
         ds = [network.backward_pass(layers[i:], tape[i:], d, True)[1] for i in range(len(tape))]
         mistakes = [
             (ds, "Leave out the gradient of x: one entry for each layer's output."),
-            (ds[:0:-1], "Your list runs from the last layer to the first: turn it."),
+            (ds[:0:-1], "Yours runs from the last layer to the first: reverse it."),
         ]
         hint = "Entry i - 1 is layers[i].backward(tape[i], tape[i + 1], entry i)."
         code += f"backward_pass(layers, forward_pass(layers, [[2.0]]), {d})"

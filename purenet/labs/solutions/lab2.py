@@ -77,7 +77,8 @@ class NeuralNetwork:
         """Step 4. Return the last layer's activations for one image, as a vector.
 
         Start from X = [as_row(image)], a matrix of one row. Then apply the two equations at the
-        top of this file for each layer in turn, the last one included.
+        top of this file for each layer in turn, the last one included. Use matmul and
+        add_row from lab 1: on lists, + would only join them end to end.
         """
         a = [as_row(image)]
         for w, b in zip(self.weights, self.biases):

@@ -8,6 +8,9 @@ and 0 for the other nine). The *quadratic cost* says how wrong the last layer's 
 
     L = (the sum of (a − y)² over all entries) / (2·m)
 
+So its dA is (a − y) / m. The guide uses the mean squared error, whose dA is 2·(a − y) / (m·n) for n
+outputs. The two differ by a constant factor, which only changes the best rate.
+
 A name with d in front is a gradient, and has the shape of what it names: dW[i][j] is how fast L
 grows with W[i][j]. Backpropagation starts from the last layer's dA, and goes through the layers
 from last to first. In each one, with X as that layer's own input,
@@ -52,8 +55,10 @@ class NeuralNetwork(AnsweringNetwork):
     def backpropagate(self, x: Matrix, y: Matrix) -> tuple[list[Matrix], list[Vector]]:
         """Step 4. Return two lists, (every dW, every db), in the order of self.weights.
 
-        Use steps 1 to 3, and the equations at the top of this file. Change no weight here.
-        Skip the first layer's dX: nothing needs it, and it would take most of the time.
+        Use steps 1 to 3, and the equations at the top of this file. For i from the last layer down
+        to 0, X is activations[i], Z is zs[i], and W is self.weights[i]. Change no weight here.
+
+        Skip dX when i is 0. Nothing needs it; the check passes either way, but `run` would be slow.
         """
         zs, activations = self.forward_pass(x)
         da = self.cost_gradient(activations[-1], y)
@@ -70,7 +75,7 @@ class NeuralNetwork(AnsweringNetwork):
         """Step 5. Backpropagate, then move every weight and bias a step against its gradient.
 
         Each W in self.weights becomes W − rate·dW, which is descended(W, dW, rate). Each b in
-        self.biases becomes b − rate·db; mind that b is a vector, not a matrix.
+        self.biases becomes b − rate·db; do that entry by entry, as `descended` takes only matrices.
         """
         for i, (dw, db) in enumerate(zip(*self.backpropagate(x, y))):
             self.weights[i] = descended(self.weights[i], dw, rate)
@@ -116,3 +121,5 @@ def main(training: Pairs, testing: Pairs) -> None:
     print(f"before training: {network.evaluate(testing)} / {len(testing)}")
     batch_size = 30 if len(training) > 10_000 else 10  # few images need more steps to an epoch
     network.stochastic_gradient_descent(training, 10, batch_size, 3.0, testing)
+    print("About 70% is right for drawn digits: this classic recipe learns slowly from so few.")
+    print("Labs 4 and 5 bring a better loss, activation and start.")

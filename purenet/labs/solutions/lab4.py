@@ -21,8 +21,8 @@ from .lab1 import Matrix, Pairs, Vector, argmax, descended, matmul, one_hot, tra
 def softmax(z: Vector) -> Vector:
     """Step 1. Return the probabilities for one example's scores: [0, 0] gives [0.5, 0.5].
 
-    math.exp(1000) overflows. Taking one number from every score leaves the answer unchanged, so
-    take away the largest score first.
+    math.exp(1000) overflows. Subtracting one number from every score leaves the answer the same,
+    so subtract the largest score first.
     """
     top = max(z)
     powers = [math.exp(v - top) for v in z]
