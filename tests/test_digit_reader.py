@@ -240,6 +240,8 @@ class SettingsTest(unittest.TestCase):
         shirt = [[(4 <= x - y // 4 < 18) * (13 + y) / 40 for x in range(28)] for y in range(28)]
         settings = settings_for_rows([sum(shirt, [])])
         self.assertEqual(settings["frame"], "object")
+        strap = [float(x == 9) for y in range(28) for x in range(28)]
+        self.assertEqual(settings_for_rows([sum(shirt, []), strap, strap])["frame"], "object")
         (seen,) = images_to_features(settings, [[[1 - tone for tone in row] for row in shirt]])
         for a, b in zip(seen, sum(shirt, [])):
             self.assertAlmostEqual(a, b)

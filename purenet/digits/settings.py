@@ -50,7 +50,8 @@ def settings_for_rows(rows: Sequence[Image]) -> ImageSettings:
     middle = len(lengths) // 2
     settings: ImageSettings = {
         "size": len(grid),
-        "frame": "strokes" if sorted(widths)[middle] < 0.3 else "object",
+        # Three quarters must be thin, since even among clothes half are: sandals, trousers.
+        "frame": "strokes" if sorted(widths)[3 * len(widths) // 4] < 0.3 else "object",
         "fill": max(0.1, sorted(lengths)[middle] / len(grid)),
         "features": "pixels",
     }

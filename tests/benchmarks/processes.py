@@ -7,7 +7,6 @@ import sys
 import tempfile
 from statistics import median
 
-from .engine import WORKLOADS, training_times
 from .peers import PEERS, save_digits
 
 # A child's peak memory starts from its parent's, so a small go-between starts it and reports.
@@ -42,14 +41,3 @@ def digits(options):
         seconds, megabytes, scores = zip(*results[1:])
         spread = f"{min(scores):.1%} to {max(scores):.1%}"
         yield name, f"{median(seconds):.2f}", f"{median(megabytes):.0f}", spread
-
-
-def mnist(options):
-    times = training_times(options, *WORKLOADS[0])
-    del times["purenet"]
-    yield "seed", "accuracy", "seconds", "MB", "baseline epochs"
-    for seed in range(3):
-        args = [options.data / "mnist", "--hidden", "128,64", "--seed", seed, "--json"]
-        seconds, megabytes, lines = measured("-m", "purenet.train", *args)
-        score, epochs = json.loads(lines[-1])["accuracy"], seconds / (60_000 * min(times.values()))
-        yield seed, f"{score:.2%}", f"{seconds:.0f}", f"{megabytes:.0f}", f"{epochs:.2f}"
