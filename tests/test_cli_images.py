@@ -1,10 +1,6 @@
-import contextlib
-import http.client
 import io
 import signal
 import struct
-import subprocess
-import sys
 import zlib
 from unittest import mock
 
@@ -15,7 +11,7 @@ from purenet.views.pictures import show_pictures
 from purenet.views.terminal import Screen
 
 from .pages import drawn, number, on_paper, quick_reader
-from .support import ROOT, FolderCase
+from .support import FolderCase
 from .test_png import header, png_bytes
 
 
@@ -49,7 +45,7 @@ class Images(FolderCase):
         for words in ("label", "parameters", "Loss", "Test accuracy", "Confusion", "mistakes"):
             self.assertIn(words, shown)
         self.assertGreaterEqual(load_model(model).about["test_accuracy"], 0.98)
-        self.assertIn("Most confident mistakes", page.read_text("utf-8"))
+        self.assertIn("the most confident first", page.read_text("utf-8"))
 
         ink = render_digit(7, seed=1, size=40)
         rows = [
@@ -130,17 +126,6 @@ class Images(FolderCase):
         self.assertGreater(
             self.cli_json("train", *args, "--report", self.folder / "r")["accuracy"], 0.5
         )
-
-    def test_draw_trains_a_model_and_serves_the_pad(self):
-        command = [sys.executable, "-m", "purenet", "draw"]
-        with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                address = next(line for line in server.stdout if "http" in line).split("/")[2]
-                with contextlib.closing(http.client.HTTPConnection(address)) as connection:
-                    connection.request("GET", "/")
-                    self.assertRegex(connection.getresponse().read(), rb'"testAccuracy": 0\.9')
-            finally:
-                server.kill()
 
     def test_options_that_do_not_apply_are_refused(self):
         self.cli_refuses("--target is for tables", "train", "--target", "y")

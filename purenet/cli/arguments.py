@@ -75,7 +75,8 @@ def parse_arguments(argv: list[str] | None) -> Namespace:
         add_reading(each)
     draw = command("draw", "draw digits in a browser, and see what the network makes of them")
     draw.add_argument("model", metavar="MODEL", nargs="?", help="default: train one first")
-    draw.add_argument("--port", type=int, default=0, help="default: any free port")
+    draw.add_argument("--save", metavar="MODEL", help="keep what it learns from you in this file")
+    draw.add_argument("--port", type=int, help="default: 8642, or the next that is free")
     bundle = command("bundle", "write the library as one Python file, for sandboxes")
     for each in (export, bundle):
         each.add_argument("output", metavar="OUT.py", help="the file to write")
