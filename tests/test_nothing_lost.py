@@ -271,7 +271,6 @@ class Output(CommandCase):
             self.cli_json(*self.train)
         self.assertEqual(self.errors.count("This will take"), 1)
 
-    @unittest.expectedFailure
     def test_it_fits_a_narrow_terminal(self):
         self.addCleanup(os.chdir, os.getcwd())
         os.chdir(self.folder)

@@ -6,12 +6,13 @@ from argparse import Namespace
 
 from ..digits.courses import digit_course, picture_course, row_course
 from ..digits.examples import recipe_digits
-from ..digits.features import DIRECTION_CELLS, picture_features
+from ..digits.features import picture_features
 from ..digits.recipes import recipe_for_digits
-from ..matrix import transpose
 from ..rng import Rng
 from ..support.checks import pick
+from ..views.insides import inside_galleries, show_filters
 from ..views.pictures import show_pictures
+from ..views.sheet import Gallery
 from ..views.terminal import BOLD, Screen, label_text
 from .image_scores import Exam, exam_from_folder, exam_from_images, judge_images
 
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
     from ..digits.marks import ClassName
     from ..digits.recipes import Choices
     from ..files.images.folders import ImageFiles
-    from ..support.scores import Scores
     from ..support.types import Callback, History, Vector
 
 TEST_PER_CLASS = 100
@@ -38,8 +38,7 @@ class ImageJob:
     def __init__(self, args: Namespace, screen: Screen) -> None:
         self.args, self.screen = args, screen
         self.course, self.exam = self.render() if args.data is None else self.read()
-        self.model, self.y = self.course.reader, self.course.y
-        self.net = self.model.net
+        self.model, self.net = self.course.reader, self.course.reader.net
         show_pictures(screen, self.samples())
         screen.heading("Network")
         screen.show(*("  " + line for line in self.net.summary().splitlines()))
@@ -59,7 +58,8 @@ class ImageJob:
     def render(self) -> tuple[Course, Exam]:
         args = self.args
         recipe = recipe_for_digits(args.handwriting, self.choices())
-        self.screen.say(f"Rendering {10 * recipe['per_class']:,} digits from pen strokes", BOLD)
+        self.training_images = 10 * recipe["per_class"]
+        self.screen.say(f"Rendering {self.training_images:,} digits from pen strokes", BOLD)
         course = digit_course(recipe, args.seed, self.count)
         if args.test:
             return course, exam_from_folder(course.reader, args.test, self.screen)
@@ -93,6 +93,7 @@ class ImageJob:
             exam = exam_from_images(course.reader, images, pick(labels, held), screen, is_idx)
         else:
             exam = exam_from_folder(course.reader, args.test or args.data, screen, is_idx)
+        self.training_images = len(kept)
         screen.say(f"{len(kept):,} to train on, {len(exam.labels):,} to test on")
         return course, exam
 
@@ -119,19 +120,20 @@ class ImageJob:
         y = [classes.index(exam.labels[i]) for i in chosen]
         return self.course.train(progress, (x, y) if chosen else None)
 
-    def test(self) -> Scores:
+    def test(self) -> dict[str, Any]:
+        show_filters(self.screen, self.net)
         scores, self.mistakes = judge_images(self.screen, self.model, self.exam)
-        return scores
+        return {**scores, "training_rows": self.training_images}
 
     def samples(self) -> list[tuple[Vector, str]]:
         return [(p, f"label {label_text(label)}") for p, label in self.course.pictures[:24]]
 
-    def figures(self) -> dict[str, Any]:
+    def galleries(self) -> list[Gallery]:
         """The report's pictures."""
-        sees_pixels = self.model.settings["features"] == "pixels"
-        units = transpose(self.net.weights[0])
-        weights = units if sees_pixels else [directions_picture(unit) for unit in units]
-        return {"samples": self.samples(), "mistakes": self.mistakes, "weights": weights}
+        samples = self.samples()
+        note = f"{len(samples)} of the training images, framed as the network gets them."
+        inside = inside_galleries(self.model, *samples[0])
+        return [Gallery("Samples", note, samples), self.mistakes, *inside]
 
 
 def hold_a_fifth_out(labels: Sequence[ClassName], seed: int) -> tuple[list[int], list[int]]:
@@ -145,13 +147,3 @@ def hold_a_fifth_out(labels: Sequence[ClassName], seed: int) -> tuple[list[int],
     if not held:
         raise ValueError("each class has one image, so none is left to test on: add more")
     return kept, held
-
-
-def directions_picture(weights: Vector) -> Vector:
-    """A unit's weights on the eight direction maps, each placed the way that its edges face."""
-    side, ways = DIRECTION_CELLS, [7, 3, 6, 1, None, 0, 5, 2, 4]
-    maps = [[0.0] * side * side if way is None else weights[way::8] for way in ways]
-    cells = range(3 * side)
-    return [
-        maps[y // side * 3 + x // side][y % side * side + x % side] for y in cells for x in cells
-    ]

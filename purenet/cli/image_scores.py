@@ -8,6 +8,7 @@ from ..matrix import argmax
 from ..support.scores import score_classes
 from ..views.pictures import show_pictures
 from ..views.scores import show_scores
+from ..views.sheet import Gallery
 from ..views.terminal import Screen, counted, label_text
 
 TYPE_CHECKING = False
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from ..digits.grids import Image
     from ..digits.marks import ClassName
     from ..support.scores import Scores
-    from ..support.types import Matrix, Vector
+    from ..support.types import Matrix
 
 
 class Exam:
@@ -89,9 +90,7 @@ def exam_from_images(
     return exam
 
 
-def judge_images(
-    screen: Screen, reader: DigitReader, exam: Exam
-) -> tuple[Scores, list[tuple[Vector, str]]]:
+def judge_images(screen: Screen, reader: DigitReader, exam: Exam) -> tuple[Scores, Gallery]:
     outputs: Matrix = []
     for start in range(0, len(exam.pictures), 500):
         screen.bar("testing", start / len(exam.pictures))
@@ -102,13 +101,14 @@ def judge_images(
 
 def judge_outputs(
     screen: Screen, exam: Exam, classes: Sequence[ClassName], outputs: Matrix
-) -> tuple[Scores, list[tuple[Vector, str]]]:
+) -> tuple[Scores, Gallery]:
     """Show and return the scores, and the most confident mistakes with their captions."""
     labels = exam.labels
     predicted = [exam.texts.get(i, classes[argmax(row)]) for i, row in enumerate(outputs)]
-    if len(set(map(type, labels + predicted))) > 1:
+    if len(set(map(type, [*labels, *predicted, *classes]))) > 1:
         labels, predicted = list(map(str, labels)), list(map(str, predicted))
-    scores = score_classes(labels, predicted, labels)
+        classes = list(map(str, classes))
+    scores = score_classes(labels, predicted, labels, None, classes)
     show_scores(screen, scores, "image")
     wrong = [i for i, label in enumerate(labels) if predicted[i] != label and i not in exam.texts]
     mistakes = []
@@ -118,4 +118,8 @@ def judge_outputs(
     if mistakes:
         screen.heading("The most confident mistakes")
         show_pictures(screen, mistakes)
-    return scores, mistakes
+    note = (
+        f"{len(mistakes)} of the {counted(len(wrong), 'mistake')}, the most confident first. "
+        "Each has the probability that the network gave to its wrong answer."
+    )
+    return scores, Gallery("Mistakes", note, mistakes)

@@ -24,6 +24,7 @@ class Progress(ProgressBar):
     def __init__(self, screen: Screen) -> None:
         super().__init__(screen)
         self.losses: list[float] = []
+        self.batches_an_epoch = 0  # until the first has ended
         self.interrupted = ""  # by what
         self.model_is_safe = False
         self.first_history: object = None
@@ -67,6 +68,8 @@ class Progress(ProgressBar):
 
     def __call__(self, now: types.Progress) -> bool:
         self.losses.append(now["batch_loss"])
+        if now["seen"] == now["rows"] and not self.batches_an_epoch:
+            self.batches_an_epoch = len(self.losses)
         self.first_history = self.first_history or now["history"]
         super().__call__(now)
         # Output may close before anything is learned, so go on to where a line would be shown.

@@ -38,7 +38,6 @@ class TableJob:
         with about_file(args.data):
             self.study.split(test)
         show_notes(screen, self.study.notes)
-        self.y = self.study.rows
 
     def read_test(self) -> Sheet:
         study = self.study
@@ -59,7 +58,7 @@ class TableJob:
 
     def test(self) -> dict[str, Any]:
         with about_file(self.args.test or self.args.data):
-            results = self.results = self.study.test(
+            results = self.study.test(
                 lambda now: self.screen.bar("folds", now["epoch"] / now["epochs"])
             )
         if results["rows"]:
@@ -67,8 +66,3 @@ class TableJob:
         self.screen.show("")
         show_notes(self.screen, results["notes"])
         return {"mae" if results["task"] == "regression" else "accuracy": None, **results}
-
-    def figures(self) -> dict[str, Any]:
-        """The report's pictures."""
-        targets = self.results.get("targets")
-        return {"scatter": [(t["name"], *zip(*t["points"])) for t in targets]} if targets else {}

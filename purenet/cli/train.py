@@ -6,8 +6,7 @@ import os
 import time
 from argparse import Namespace
 
-from ..views.pictures import show_curve
-from ..views.scores import headline
+from ..views.curves import show_loss
 from ..views.terminal import Screen
 from .arguments import COLUMN_OPTIONS, TABLE_OPTIONS
 from .keeping import Keeper
@@ -33,18 +32,21 @@ def run(args: Namespace, screen: Screen) -> dict[str, Any]:
             if progress.interrupted:
                 screen.note(f"Stopped by {progress.interrupted}; keeping what was learned so far.")
             screen.heading("Loss")
-            show_curve(screen, progress.losses)
+            show_loss(screen, progress.losses)
             scores = job.test()
             if scores.get("accuracy") is not None:
                 job.model.about["test_accuracy"] = scores["accuracy"]
             seconds = time.perf_counter() - started
+            results: Any = {**scores, "history": history, "notes": screen.notes}
             if args.report:
-                write_report(args, job, history, scores)
+                from .report import write_report
+
+                write_report(args, job, results, progress)
                 screen.heading(f"Wrote the report to {args.report}")
     hint = "" if args.save else " Add --save model.json to keep the model."
     screen.show("")
     screen.say(f"Done in {seconds:.1f} s.{hint}")
-    return {**scores, "history": history, "notes": screen.notes, "seconds": seconds}
+    return {**results, "seconds": seconds}
 
 
 def make_job(args: Namespace, screen: Screen) -> ImageJob | TableJob:
@@ -70,33 +72,3 @@ def refuse_options(args: Namespace, names: tuple[str, ...], purpose: str) -> Non
     for name in names:
         if getattr(args, name):
             raise ValueError(f"--{name.replace('_', '-')} is for {purpose}")
-
-
-def write_report(
-    args: Namespace,
-    job: ImageJob | TableJob,
-    history: dict[str, list[float]],
-    scores: Any,
-) -> None:
-    from ..files.writing import write_text
-    from ..views.report import report_page
-
-    facts = [("Network", "-".join(map(str, job.net.sizes))), ("Seed", str(args.seed))]
-    if scores["rows"]:
-        name, value, baseline = headline(scores)
-        facts[:0] = [(f"Test {name}", value), ("Baseline", baseline)]
-    facts += [("Training rows", f"{len(job.y):,}"), ("Test rows", f"{scores['rows']:,}")]
-    classes = scores.get("classes", [])
-    title = os.path.basename(os.path.abspath(args.data)) if args.data else "rendered digits"
-    page = report_page(
-        f"purenet: {title}",
-        facts,
-        history,
-        classes=[c["label"] for c in classes],
-        confusion=scores.get("confusion"),
-        label_scores=[
-            (c["label"], c["precision"], c["recall"], c["f1"], c["count"]) for c in classes
-        ],
-        **job.figures(),
-    )
-    write_text(args.report, page, "report")

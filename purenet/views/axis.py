@@ -62,4 +62,5 @@ class LogAxis(Axis):
 
     def share(self, value: float | Decimal) -> float:
         first, last = self.ticks[0].adjusted(), self.ticks[-1].adjusted()
-        return (float(Decimal(value).log10()) - first) / (last - first)
+        power = value.adjusted() if isinstance(value, Decimal) else math.log10(value)
+        return (power - first) / (last - first)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .axis import Axis
-from .terminal import DIM, WIDTH, Screen, label_text
+from .terminal import DIM, Screen, label_text
 
 
 class Canvas:
@@ -12,7 +12,7 @@ class Canvas:
     def __init__(self, screen: Screen, x: Axis, y: Axis, height: int) -> None:
         self.screen, self.x, self.y, self.height = screen, x, y, height
         self.margin = 2 + max(map(len, y.labels))
-        self.width = min(64, WIDTH - self.margin - 2)
+        self.width = min(64, screen.width - self.margin - 2)
         self.cells = [[" "] * self.width for _ in range(height)]
 
     def column(self, x: float) -> int:
@@ -28,5 +28,6 @@ class Canvas:
             self.screen.show(scale + paint("".join(self.cells[row]).rstrip(), style))
         first, last = self.x.labels[0], self.x.labels[-1]
         title = f"{label_text(self.y.title)} against {label_text(self.x.title)}"
-        title = title.center(self.width - len(first) - len(last))
-        self.screen.show(paint(" " * (self.margin + 2) + first + title + last, DIM))
+        room = max(3, self.width - len(first) - len(last))
+        ends = first + label_text(title, room - 2).center(room) + last
+        self.screen.show(paint(" " * (self.margin + 2) + ends, DIM))

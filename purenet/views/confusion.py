@@ -6,9 +6,21 @@ import heapq
 from collections.abc import Sequence
 from math import sqrt
 
-from . import svg
-from .svg import BLUE, GREY, LINE, ORANGE, Drawing, box, one_line, paragraph, text, text_width
-from .terminal import BOLD, DIM, GREEN, RED, WIDTH, Screen
+from .svg import (
+    BLUE,
+    GREY,
+    LINE,
+    ORANGE,
+    WIDTH,
+    Drawing,
+    arranged,
+    box,
+    one_line,
+    paragraph,
+    text,
+    text_width,
+)
+from .terminal import BOLD, DIM, GREEN, RED, Screen
 
 LONGEST_HEAD = 120  # pixels; longer names are numbered, and spelled out in a key
 
@@ -22,7 +34,7 @@ class Confusion:
         self.needs_key = max(map(text_width, self.names)) > LONGEST_HEAD
         self.heads = self.numbers if self.needs_key else self.names
         self.longest = max(map(text_width, self.heads))
-        self.left = round(LINE + self.longest + 8)
+        self.left = round(LINE + self.longest + 12)
         self.cell = max(22, round(text_width(str(max(map(max, counts)))) + 1))
 
     def mixups(self, most: int) -> list[tuple[str, str, int]]:
@@ -38,12 +50,12 @@ class Confusion:
     def panels(self) -> list[Drawing]:
         """The grid, cut into as few runs of columns as will each fit a phone."""
         columns = range(len(self.names))
-        pieces = -(-len(columns) // ((svg.WIDTH - self.left) // self.cell))
+        pieces = -(-len(columns) // ((WIDTH - self.left) // self.cell))
         size = -(-len(columns) // pieces)
         return [self.grid(columns[at : at + size]) for at in columns[::size]]
 
     def grid(self, columns: range) -> Drawing:
-        left, cell = self.left, max(self.cell, min(90, (svg.WIDTH - self.left) // len(columns)))
+        left, cell = self.left, max(self.cell, min(90, (WIDTH - self.left) // len(columns)))
         tall, is_turned = 22 if len(self.names) > 12 else 30, self.longest + 2 > cell
         top = LINE + (round(self.longest) + 8 if is_turned else LINE + 2)
         width, height = left + cell * len(columns), top + tall * len(self.names)
@@ -68,17 +80,17 @@ class Confusion:
         """What the numbers stand for, if the names were too long."""
         indent = text_width(self.numbers[-1]) + 6
         lines = [
-            paragraph(name, svg.WIDTH, text(number, 0, LINE / 2, "start"), indent)
+            paragraph(name, WIDTH, text(number, 0, LINE / 2, "start"), indent)
             for number, name in zip(self.numbers, self.names)
         ]
-        return [svg.arranged(lines)] if self.needs_key else []
+        return [arranged(lines)] if self.needs_key else []
 
     def show(self, screen: Screen) -> None:
         """As text. Long names are numbered, and too many classes give their commonest mix-ups."""
         for heads in (self.names, self.numbers):
             left = 2 + max(map(len, heads))
             cell = 1 + max(len(str(max(map(max, self.counts)))), 2, *map(len, heads))
-            if left + cell * len(heads) <= WIDTH:
+            if left + cell * len(heads) <= screen.width:
                 screen.say("Confusion matrix (rows: actual; columns: predicted)", BOLD)
                 self.show_grid(screen, heads, left, cell)
                 return

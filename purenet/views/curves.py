@@ -11,7 +11,7 @@ from .plane import Plane, line_key
 from .svg import BLUE, GREY, ORANGE, Drawing, one_line
 from .terminal import CYAN, DIM, Screen
 
-SHARES = ("accuracy", "precision", "recall")  # metrics that are shown as percentages
+SHARES = ("accuracy", "precision", "recall", "labels right")  # shown as percentages
 MARKS = "*o+x#@%&=~"
 
 
@@ -23,14 +23,12 @@ class Curve:
     ) -> None:
         self.name, self.colour, self.dashed = name, colour, dashed
         self.points = [(step * k, v) for k, v in enumerate(values, 1) if isfinite(v)]
-        self.last = self.points[-1][1] if self.points else None
 
     def averaged(self, most: int) -> Curve:
         """Calm a noisy curve: put the mean of each run of points in its place."""
         size = 1 + (len(self.points) - 1) // most
         runs = [self.points[at : at + size] for at in range(0, len(self.points), size or 1)]
         self.points = [(run[-1][0], sum(v / len(run) for _, v in run)) for run in runs]
-        self.last = self.points[-1][1] if self.points else None
         return self
 
 
@@ -59,14 +57,20 @@ def curve_axes(curves: Sequence[Curve], metric: str, along: str = "epoch") -> tu
     return x, Axis(metric, ys)
 
 
-def curve_name(curve: Curve, y: Axis) -> str:
-    return f"{curve.name} (last {curve.last:{'.1%' if y.percent else '.3g'}})"
+def curve_name(curve: Curve, y: Axis, kept_epoch: int | None = None) -> str:
+    """With its last value, or its value at the epoch that was kept."""
+    value = min(curve.points, key=lambda p: abs(p[0] - kept_epoch) if kept_epoch else -p[0])[1]
+    return (
+        f"{curve.name} ({'kept' if kept_epoch else 'last'} {value:{'.1%' if y.percent else '.3g'}})"
+    )
 
 
-def curves_drawing(curves: Sequence[Curve], metric: str, kept_epoch: int | None = None) -> Drawing:
-    x, y = curve_axes(curves, metric)
+def curves_drawing(
+    curves: Sequence[Curve], metric: str, along: str = "epoch", kept_epoch: int | None = None
+) -> Drawing:
+    x, y = curve_axes(curves, metric, along)
     plane, marks = Plane(x, y), ""
-    legend = [line_key(curve_name(curve, y), curve.colour, curve.dashed) for curve in curves]
+    legend = [line_key(curve_name(c, y, kept_epoch), c.colour, c.dashed) for c in curves]
     if kept_epoch:
         marks += plane.line([(kept_epoch, y.ticks[0]), (kept_epoch, y.ticks[-1])], GREY, True)
         legend.append(line_key(f"epoch {kept_epoch}, which was kept", GREY, True))

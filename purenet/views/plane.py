@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import Union
 
 from .axis import Axis
 from .svg import GREY, LINE, WIDTH, Drawing, arranged, one_line, paint, paragraph, text, text_width
 
-Point = tuple[Union[float, Decimal], Union[float, Decimal]]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    Point = tuple[float | Decimal, float | Decimal]
 
 
 class Plane:
     def __init__(self, x: Axis, y: Axis, height: int = 230) -> None:
         self.x, self.y, self.height = x, y, height
         self.left, self.top = round(LINE + 8 + max(map(text_width, y.labels))), 10
-        self.right, self.bottom = round(WIDTH - 2 - text_width(x.labels[-1]) / 2), height - 40
+        self.right, self.bottom = round(WIDTH - 2 - text_width(x.labels[-1]) / 2), height - 43
 
     def place(self, x: float | Decimal, y: float | Decimal) -> tuple[float, float]:
         across = self.left + self.x.share(x) * (self.right - self.left)
@@ -36,7 +37,7 @@ class Plane:
         gap = (self.right - self.left) / (len(self.x.ticks) - 1)
         every = 1 + int((6 + max(map(text_width, self.x.labels))) / gap)
         parts = [
-            text(label, self.place(tick, self.y.ticks[0])[0], self.bottom + 14)
+            text(label, self.place(tick, self.y.ticks[0])[0], self.bottom + 17)
             for tick, label in list(zip(self.x.ticks, self.x.labels))[::every]
         ]
         middle, room = (self.left + self.right) / 2, self.right - self.left

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from ..digits.grids import image_grid
+from ..digits.grids import image_grid, white_level
 from ..files.writing import write_text
 from ..matrix import argmax
 from ..metrics import confusion_matrix, distinct_labels
@@ -72,7 +72,7 @@ def plot_digits(images: Any, captions: Any = None) -> Figure:
 
 def square(grid: list[list[float]]) -> list[float]:
     """As one flat row from 0 to 1, with blank paper added if the image is oblong."""
-    side, full = max(len(grid), len(grid[0])), 255 if max(map(max, grid)) > 2 else 1
+    side, full = max(len(grid), len(grid[0])), white_level(grid)
     rows = grid + [[]] * (side - len(grid))
     return [ink / full for row in rows for ink in row + [0.0] * (side - len(row))]
 

@@ -1,177 +1,213 @@
 """A training run as one HTML page, with no scripts and no other files, fit to be mailed.
 
-Each section is a function from plain data to HTML, and is left out when it has nothing to show.
-Text from the caller passes through `_safe` on its way in.
+It is made from the results that `--json` prints, for a reader who never saw the terminal.
 """
 
 from __future__ import annotations
 
-import heapq
-import math
-import pkgutil
-from collections.abc import Iterable, Mapping, Sequence
-from html import escape
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from .charts import MAX_POINTS, epoch_chart, ink_picture, scatter_chart, signed_picture
+from ..tables.sheet import counted
+from . import findings
+from .cards import bullets, card, definitions, gallery, page, remark, table
+from .charts import roc_chart, scatter_chart
+from .confusion import Confusion
+from .curves import Curve, curves_drawing
+from .findings import Finding, figure
+from .sheet import Gallery
+from .svg import BLUE, ORANGE
 
-Picture = tuple[Sequence[float], str]  # flat, square pixels with ink 1, and a caption
-LabelScore = tuple[object, float, float, float, int]  # name, precision, recall, F1, count
-Scatter = tuple[str, Sequence[float], Sequence[float]]  # target, actual, predicted
-Confusion = Sequence[Sequence[int]]  # [actual class][predicted class]
+if TYPE_CHECKING:
+    from ..support.scores import TargetScore
+    from ..tables.study import Results
 
-_MAX_TABLE_CLASSES = 20
-_MAX_MIXUPS = 10
-_MAX_UNITS = 128
+MOST_GRID_CLASSES = 50
+MOST_MIXUPS = 15
+WIDEST_GRID = 1150  # pixels; report.css shows a grid whole where there is this much room
+FEW_EPOCHS = 10  # with fewer, the loss is drawn batch by batch
+
+INTERVAL = (
+    "The interval is where the figure is likely to lie on other such data. "
+    "The baseline is what comes of learning nothing."
+)
+SCORES = (
+    "Precision: the share that is right when this is predicted. Recall: the share that is found "
+    "when this is true. F1 is high only when both are. Count: how often it is true."
+)
+ROC = (
+    "A lower threshold finds more of the yeses, and mistakes more noes for them. The AUC is the "
+    "area under this curve: 1 is perfect, and 0.5 is chance."
+)
+SHUFFLING = (
+    "How far the test score falls when one column is shuffled. Near 0, the model can do without "
+    "it. This shows what the model uses, not what causes what."
+)
 
 
 def report_page(
     title: str,
-    facts: Sequence[tuple[str, object]],
-    history: Mapping[str, Sequence[float]],
-    *,
-    classes: Sequence[object] | None = None,
-    confusion: Confusion | None = None,
-    label_scores: Sequence[LabelScore] | None = None,
-    scatter: Sequence[Scatter] | None = None,
-    samples: Sequence[Picture] | None = None,
-    mistakes: Sequence[Picture] | None = None,
-    weights: Sequence[Sequence[float]] | None = None,
+    facts: Sequence[tuple[str, str]],
+    results: Results,
+    batch_losses: Sequence[float] = (),
+    batches_an_epoch: int = 0,
+    galleries: Sequence[Gallery] = (),
 ) -> str:
-    """Return the page, to be saved as UTF-8.
-
-    `facts` are (label, text) pairs and `history` is what `fit` returns. `weights` has a flat
-    square of first-layer weights for each hidden unit.
-    """
-    sections = [
-        _curves(history, "loss"),
-        _curves(history, "accuracy", percent=True),
-        _confusion(classes or range(len(confusion)), confusion) if confusion else "",
-        _scores(label_scores or []),
-        *(_predictions(*target) for target in scatter or []),
-        _gallery("Samples", "Some of the images, with their labels.", samples or []),
-        _gallery("Most confident mistakes", "Wrong, and sure of it.", mistakes or []),
-        _weights(weights or []),
-    ]
-    summary = "".join(f"<div><dt>{_safe(k)}</dt><dd>{_safe(v)}</dd></div>" for k, v in facts)
-    style = (pkgutil.get_data(__name__, "report.css") or b"").decode()
-    return (
-        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{_safe(title)}</title>\n<style>\n{style}</style>\n</head>\n<body>\n"
-        f"<h1>{_safe(title)}</h1>\n<dl>{summary}</dl>\n"
-        f"<main>\n{''.join(sections)}</main>\n</body>\n</html>\n"
-    )
-
-
-def _safe(value: object) -> str:
-    return escape(str(value))
-
-
-def _section(heading: str, note: str, body: str, wide: bool = False) -> str:
-    if not body:
-        return ""
-    opening = '<section class="wide">' if wide else "<section>"
-    return f"{opening}<h2>{_safe(heading)}</h2><p>{note}</p>{body}</section>\n"
-
-
-def _table(headings: Sequence[object], rows: Iterable[tuple[object, str]], style: str = "") -> str:
-    """Each row is its name and the HTML of its cells."""
-    head = "".join(f"<th><span>{_safe(heading)}</span></th>" for heading in headings)
-    body = "".join(f"<tr><th>{_safe(name)}</th>{cells}</tr>" for name, cells in rows)
-    table = f'<table class="{style}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
-    return f'<div class="scroll">{table}</div>'
-
-
-def _cells(*values: object) -> str:
-    return "".join(f"<td>{_safe(value)}</td>" for value in values)
-
-
-def _curves(history: Mapping[str, Sequence[float]], measure: str, percent: bool = False) -> str:
-    scale, unit = (100, "%") if percent else (1, "")
-    curves: dict[str, Sequence[float]] = {
-        name: [scale * value for value in history[key]]
-        for name, key in [("training", measure), ("validation", "val_" + measure)]
-        if history.get(key)
+    """The page, to be saved as UTF-8. A run on images is one that has `galleries`."""
+    noun = "image" if galleries else "row"
+    parts = {
+        "Summary": [*verdict_cards(results, noun), *decision_cards(results)],
+        "The test in detail": list(test_cards(results)) if results["rows"] else [],
+        "Training": list(training_cards(results, batch_losses, batches_an_epoch, noun)),
+        "Pictures": [gallery(shown) for shown in galleries if shown.pictures],
     }
-    legend = " ".join(
-        f'<span class="key {name}">{name}, last {values[-1]:.4g}{unit}</span>'
-        for name, values in curves.items()
+    return page(title, facts, parts)
+
+
+def finding_card(finding: Finding, note: str = "") -> str:
+    return card(finding.heading, bullets(finding.lines), table(finding.table), remark(note))
+
+
+def verdict_cards(results: Results, noun: str) -> Iterator[str]:
+    if not results["rows"]:
+        yield card("Not tested", remark("No rows were held out, so there is no score."))
+        return
+    for verdict in findings.verdicts(results, noun):
+        if "yes" in results:
+            verdict.lines.append(findings.what_is_yes(results))
+        yield finding_card(verdict, INTERVAL)
+    if "folds" in results:
+        note = "Each fold is a model of its own, tested on rows that it did not train on."
+        yield finding_card(findings.folds(results), note)
+
+
+def decision_cards(results: Results) -> Iterator[str]:
+    if results["notes"]:
+        yield card("Decisions and events", bullets(results["notes"]))
+    uses = {"to predict": list(map(str, results.get("target", [])))}
+    for column in results.get("columns", []):
+        is_ignored, name = column["kind"] == "ignored", str(column["name"])
+        use = (
+            f"ignored: {column['why'] or 'of no use'}"
+            if is_ignored
+            else f"used as {column['kind']}"
+        )
+        uses.setdefault(use, []).append(name)
+    if len(uses) > 1:
+        pairs = [(f"{use} ({len(names):,})", ", ".join(names)) for use, names in uses.items()]
+        yield card("Columns", definitions(pairs), wide=len(results["columns"]) > 40)
+
+
+def test_cards(results: Results) -> Iterator[str]:
+    if "classes" in results:
+        is_multilabel = results["task"] == "multilabel"
+        note = f"{findings.what_is_yes(results)} {SCORES}" if is_multilabel else SCORES
+        yield finding_card(findings.class_table(results), note)
+    if "roc" in results:
+        note = f"{findings.what_is_yes(results)} {ROC}"
+        yield card("ROC curve", roc_chart(results["roc"]).element("ROC curve"), remark(note))
+        yield finding_card(findings.thresholds(results), "Called: how often it is then predicted.")
+    for target in results.get("targets", []):
+        yield prediction_card(target, results["rows"])
+    if results.get("importance"):
+        yield finding_card(findings.leanings(results), SHUFFLING + untried_columns(results))
+    if "confusion" in results:
+        labels = [c["label"] for c in results["classes"]]
+        yield from confusion_cards(Confusion(labels, results["confusion"]))
+
+
+def untried_columns(results: Results) -> str:
+    tried, used = (
+        len(results["importance"]),
+        sum(c["kind"] != "ignored" for c in results["columns"]),
     )
-    return _section(measure.capitalize(), legend, epoch_chart(measure, curves, unit))
+    return f" Only the {tried} of {used:,} with the largest weights were tried." * (tried < used)
 
 
-def _confusion(classes: Sequence[object], confusion: Confusion) -> str:
-    """A table of counts; or, with too many classes for that, a picture and the worst mix-ups."""
-    note = "Rows are actual classes and columns are predicted ones."
-    shades = _shades(confusion)
-    if len(classes) > _MAX_TABLE_CLASSES:
-        picture = signed_picture([shade for row in shades for shade in row], "confusion matrix")
-        return _section("Confusion matrix", note, picture) + _mixups(classes, confusion)
-    rows = ["".join(map(_shaded_cell, *pair)) for pair in zip(confusion, shades)]
-    letters = [len(str(name)) for name in classes]
-    style = "matrix turned" if max(letters) > 3 and sum(letters) > 30 else "matrix"
-    table = _table(["", *classes], zip(classes, rows), style)
-    return _section("Confusion matrix", note, table, wide=len(classes) > 10)
+def prediction_card(target: TargetScore, rows: int) -> str:
+    points, heading = target["points"], f"{target['name']}: predicted against actual"
+    note = "A dot for each test row."
+    if len(points) < rows:
+        note = f"{len(points):,} of the {rows:,} test rows: the worst misses, and an even sample."
+    worst = [list(map(figure, (a, p, abs(a - p)))) for a, p in points[:5]]
+    misses = remark("The worst misses:") + table([["actual", "predicted", "off by"], *worst], 0)
+    return card(heading, remark(note), scatter_chart(points).element(heading), misses)
 
 
-def _shades(confusion: Confusion) -> list[list[float]]:
-    """Each count's share of its row, negative for mistakes. The root lets rare ones show."""
-    return [
-        [math.sqrt(count / total) * (1 if i == j else -1) for j, count in enumerate(row)]
-        for i, row in enumerate(confusion)
-        for total in [sum(row) or 1]
-    ]
+def confusion_cards(matrix: Confusion) -> Iterator[str]:
+    classes, heading = len(matrix.names), "Confusion matrix"
+    mixups = matrix.mixups(MOST_MIXUPS if classes <= MOST_GRID_CLASSES else 4 * MOST_MIXUPS)
+    if classes > 10 and mixups:
+        mistakes = sum(sum(row) - row[i] for i, row in enumerate(matrix.counts))
+        note = f"These are {sum(n for _, _, n in mixups):,} of the {counted(mistakes, 'mistake')}."
+        rows = [["actual", "predicted", "count"], *([a, p, f"{n:,}"] for a, p, n in mixups)]
+        yield card("Commonest mix-ups", table(rows, names=2), remark(note))
+    if classes > MOST_GRID_CLASSES:
+        yield card(heading, remark(f"{classes:,} classes are too many to draw. --json has it all."))
+        return
+    panels, whole = matrix.panels(), matrix.grid(range(classes))
+    body = "".join(panel.element(heading) for panel in panels)
+    if len(panels) > 1:
+        body = remark(f"To fit, its columns are shown in {len(panels)} parts.") + body
+    if len(panels) > 1 and whole.width <= WIDEST_GRID:
+        body = f'<div class="whole">{whole.element(heading)}</div><div class="parts">{body}</div>'
+    body += "".join(key.element("what the numbers stand for") for key in matrix.key())
+    note = "How often each class was taken for each: blue is right, and orange is wrong."
+    yield card(heading, f'<div class="panels">{body}</div>', remark(note), wide=len(panels) > 1)
 
 
-def _shaded_cell(count: int, shade: float) -> str:
-    if not count:
-        return '<td class="zero">0</td>'
-    colour = "--blue" if shade > 0 else "--orange"
-    return f'<td style="background:rgb(var({colour})/{0.6 * abs(shade):.2f})">{count}</td>'
+def training_cards(
+    results: Results, losses: Sequence[float], batches: int, noun: str
+) -> Iterator[str]:
+    history, kept = results["history"], results.get("kept_epoch")
+    epochs = len(history.get("loss", []))
+    note = "How wrong the network is as it learns: lower is better."
+    if results["task"] == "regression":
+        note += " It is measured on scaled targets, not in their units."
+    if not epochs:
+        note += " Training stopped in its first epoch, so there is no validation or accuracy curve."
+        curves = [Curve("training", losses, BLUE).averaged(100)]
+        yield card("Loss", curves_drawing(curves, "loss", "batch").element("loss"), remark(note))
+        return
+
+    def chart(key: str, title: str, training: Curve | None = None) -> str:
+        watched = "test" if noun == "image" else "validation"
+        curves = [training or Curve("training", history[key], BLUE)]
+        curves.append(Curve(watched, history.get("val_" + key, []), ORANGE))
+        drawing = curves_drawing([c for c in curves if c.points], title, kept_epoch=kept)
+        return drawing.element(f"{title} by epoch")
+
+    by_batch = None
+    if epochs < FEW_EPOCHS and batches:
+        losses = losses[: epochs * batches] if kept else losses  # not the finishing passes
+        by_batch = Curve("training, by batch", losses, BLUE, step=1 / batches).averaged(100)
+    note += " " + validation_note(results, noun)
+    yield card("Loss", chart("loss", "loss", by_batch), remark(note))
+    if results["task"] == "multilabel":
+        note = (
+            "Each label counts by itself here, so this is higher than the accuracy on whole rows."
+        )
+        yield card("Labels right", chart("accuracy", "labels right"), remark(note))
+    elif "accuracy" in history:
+        note = f"The share of {noun}s answered right. An epoch is one pass through them."
+        yield card("Accuracy", chart("accuracy", "accuracy"), remark(note))
 
 
-def _mixups(classes: Sequence[object], confusion: Confusion) -> str:
-    wrong = [
-        (count, i, j)
-        for i, row in enumerate(confusion)
-        for j, count in enumerate(row)
-        if count and i != j
-    ]
-    worst = heapq.nlargest(_MAX_MIXUPS, wrong, key=lambda mixup: mixup[0])
-    rows = [(classes[i], _cells(classes[j], f"{count:,}")) for count, i, j in worst]
-    table = _table(["actual", "predicted", "count"], rows) if rows else ""
-    return _section("Commonest mix-ups", "The largest counts off the diagonal.", table)
-
-
-def _scores(scores: Sequence[LabelScore]) -> str:
-    rows = [
-        (name, _cells(f"{precision:.1%}", f"{recall:.1%}", f"{f1:.1%}", f"{count:,}"))
-        for name, precision, recall, f1, count in scores
-    ]
-    table = _table(["label", "precision", "recall", "F1", "count"], rows) if rows else ""
-    note = "Precision: right when predicted. Recall: found when present."
-    return _section("Scores by label", note, table)
-
-
-def _predictions(target: str, actual: Sequence[float], predicted: Sequence[float]) -> str:
-    note = "Perfect predictions would lie on the dashed line."
-    if len(actual) > MAX_POINTS:
-        note += f" Showing {MAX_POINTS:,} of {len(actual):,} rows."
-    return _section(f"{target}: predicted against actual", note, scatter_chart(actual, predicted))
-
-
-def _gallery(heading: str, note: str, pictures: Sequence[Picture]) -> str:
-    figures = "".join(
-        f"<figure>{ink_picture(pixels, caption)}<figcaption>{_safe(caption)}</figcaption></figure>"
-        for pixels, caption in pictures
+def validation_note(results: Results, noun: str) -> str:
+    is_watched = bool(results["history"].get("val_loss"))
+    if noun == "image" and is_watched:
+        return (
+            "Validation here is the test set, or 2,000 images of it. It is only watched: nothing "
+            "is chosen by it."
+        )
+    if noun == "image":
+        return "There is no validation curve, as no test image is one of a known class."
+    if not is_watched:
+        return "There is no validation curve: that takes about 100 training rows, and three epochs."
+    note = "Validation rows are held back from the training rows, to choose when to stop."
+    if results["kept_epoch"] == len(results["history"]["loss"]):
+        return f"{note} They did best in the last epoch."
+    return (
+        f"{note} They did best in epoch {results['kept_epoch']}, so later epochs were thrown away. "
+        "Any finishing passes, on all the training rows, began from there."
     )
-    return _section(heading, note, figures and f'<div class="gallery">{figures}</div>', wide=True)
-
-
-def _weights(units: Sequence[Sequence[float]]) -> str:
-    note = "What each hidden unit looks for: ink on blue excites it, and ink on orange quiets it."
-    if len(units) > _MAX_UNITS:
-        note += f" Showing {_MAX_UNITS} of {len(units):,} units."
-    tiles = "".join(signed_picture(unit, f"unit {n}") for n, unit in enumerate(units[:_MAX_UNITS]))
-    body = tiles and f'<div class="gallery small">{tiles}</div>'
-    return _section("First-layer weights", note, body, wide=True)

@@ -4,13 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .pictures import picture_lines, show_pictures
+from .pictures import show_pictures
 from .svg import Drawing, arranged, image, ink_png, paragraph
-from .terminal import WIDTH, Screen, label_text
+from .terminal import Screen
 
 Picture = tuple[Sequence[float], str]  # flat, square pixels in which ink is 1, and a caption
 
 TILE, GAP, TO_A_ROW = 64, 6, 10
+
+
+class Gallery:
+    """Pictures for the report. Those that are signed hold any numbers, in place of ink."""
+
+    def __init__(
+        self, heading: str, note: str, pictures: Sequence[Picture], is_signed: bool = False
+    ) -> None:
+        self.heading, self.note, self.pictures, self.is_signed = heading, note, pictures, is_signed
 
 
 def sheet_drawing(pictures: Sequence[Picture]) -> Drawing:
@@ -25,8 +34,5 @@ def sheet_drawing(pictures: Sequence[Picture]) -> Drawing:
 
 
 def show_sheet(screen: Screen, pictures: Sequence[Picture]) -> None:
-    pictures = [(pixels, label_text(caption)) for pixels, caption in pictures]
-    widest = max(max(len(picture_lines(p, False)[0]), len(caption)) for p, caption in pictures)
-    count = max(1, (WIDTH + 1) // (widest + 3))
-    for at in range(0, len(pictures), count):
-        show_pictures(screen, pictures[at : at + count])
+    while pictures:
+        pictures = pictures[show_pictures(screen, pictures) :]

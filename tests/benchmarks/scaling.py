@@ -11,6 +11,7 @@ from purenet.digits.recipes import HANDWRITING, QUICK
 from purenet.digits.seeing import images_to_features
 from purenet.files import load_model, read_csv, read_idx, read_image, save_model
 from purenet.files.models.export import export_text
+from purenet.support.scores import score_values
 from purenet.views.report import report_page
 
 from ..support import fruit
@@ -57,8 +58,9 @@ def jobs(folder, times):
     yield "load_model", lambda: load_model(path)
     yield "export", lambda: export_text(net)
     values = [random.random() for _ in range(4000 * times)]
-    history, scatter = {"loss": values[: 100 * times]}, [("y", values, values)]
-    yield "report, 4,000 points", lambda: report_page("", [], history, scatter=scatter)
+    results = score_values(*[[[value] for value in values]] * 3, ["y"])
+    results.update(history={"loss": values[: 100 * times]}, notes=[])
+    yield "report, 4,000 points", lambda: report_page("", [], results, values)
 
 
 def rows(options):

@@ -1,0 +1,72 @@
+"""The report's pieces of HTML. Users' text is escaped here, on its way in, and nowhere else."""
+
+from __future__ import annotations
+
+import pkgutil
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from .sheet import Gallery
+from .svg import STYLE, ink_png, one_line, signed_png
+
+
+def safe(value: object) -> str:
+    return escape(one_line(value))
+
+
+def page(title: str, facts: Iterable[tuple[str, str]], parts: dict[str, list[str]]) -> str:
+    """A whole page, with the cards of each part under its name. An empty part is left out."""
+    style = (pkgutil.get_data(__name__, "report.css") or b"").decode()
+    body = "".join(
+        f'<h2>{safe(name)}</h2>\n<div class="cards">\n{"".join(cards)}</div>\n'
+        for name, cards in parts.items()
+        if cards
+    )
+    return (
+        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{safe(title)}</title>\n<style>\n{style}{STYLE}\n</style>\n</head>\n<body>\n"
+        f"<h1>{safe(title)}</h1>\n{definitions(facts)}\n{body}</body>\n</html>\n"
+    )
+
+
+def card(heading: str, *parts: str, wide: bool = False) -> str:
+    opening = '<section class="wide">' if wide else "<section>"
+    return f"{opening}<h3>{safe(heading)}</h3>{''.join(parts)}</section>\n"
+
+
+def remark(words: str) -> str:
+    return words and f"<p>{safe(words)}</p>"
+
+
+def definitions(pairs: Iterable[tuple[str, str]]) -> str:
+    items = "".join(f"<div><dt>{safe(k)}</dt><dd>{safe(v)}</dd></div>" for k, v in pairs)
+    return f"<dl>{items}</dl>"
+
+
+def bullets(lines: Sequence[str]) -> str:
+    return f"<ul>{''.join(f'<li>{safe(line)}</li>' for line in lines)}</ul>" if lines else ""
+
+
+def table(rows: Sequence[Sequence[str]], names: int = 1) -> str:
+    """The first row is the head. The first `names` cells of a row may wrap; figures may not."""
+
+    def row(cells: Sequence[str]) -> str:
+        tags = ["th"] * names + ["td"] * len(cells)
+        return f"<tr>{''.join(f'<{t}>{safe(cell)}</{t}>' for t, cell in zip(tags, cells))}</tr>"
+
+    if not rows:
+        return ""
+    return (
+        f"<table><thead>{row(rows[0])}</thead><tbody>{''.join(map(row, rows[1:]))}</tbody></table>"
+    )
+
+
+def gallery(shown: Gallery) -> str:
+    source = signed_png if shown.is_signed else ink_png
+    figures = "".join(
+        f'<figure><img alt="" src="{source(pixels)}"><figcaption>{safe(name)}</figcaption></figure>'
+        for pixels, name in shown.pictures
+    )
+    body = f'<div class="gallery{" small" * shown.is_signed}">{figures}</div>'
+    return card(shown.heading, remark(shown.note), body, wide=True)
