@@ -122,7 +122,7 @@ class Images(FolderCase):
         self.cli_refuses("t10k-labels", "train", self.folder)
 
     def test_the_handwriting_recipe_with_a_report(self):
-        args = ["--handwriting", "--per-class", 30, "--hidden", 16, "--batch-size", 10]
+        args = ["--handwriting", "--per-class", 30, "--hidden", 48, "--batch-size", 10]
         self.assertGreater(
             self.cli_json("train", *args, "--report", self.folder / "r")["accuracy"], 0.5
         )
