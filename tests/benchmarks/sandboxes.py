@@ -1,9 +1,15 @@
-"""Training speed in each host that is installed, and the baseline's where it can run too."""
+"""Training speed in each host that is installed, and the baseline's where it can run too.
+
+`python -m tests.benchmarks.sandboxes penguins.csv species` measures training in slices.
+"""
 
 import importlib.util
-import time
+import os
+import random
+import sys
+from pathlib import Path
 
-from ..outside import hosts
+from ..outside import hosts, slices
 
 SETUP = """
 from purenet import MLP, fit
@@ -20,14 +26,20 @@ result = [round(each["baseline"] / each["purenet"], 2) for each in times]
 """
 
 
+def cpu_seconds():
+    """Of this process, and of those that it has started and waited for."""
+    return sum(os.times()[:4])
+
+
 def rows_a_second(run):
     """From the difference between a long run and a short one, so that start-up does not count."""
     seconds, epochs = [], 2
-    while len(seconds) < 2 or seconds[-1] - seconds[0] < 3:
+    run(SETUP + TRAIN.format(0))  # imports and the bundle are paid for once
+    while len(seconds) < 2 or seconds[-1] - seconds[0] < 1.5:
         epochs = 2 * epochs if seconds else 2
-        start = time.perf_counter()
+        start = cpu_seconds()
         run(SETUP + TRAIN.format(epochs))
-        seconds.append(time.perf_counter() - start)
+        seconds.append(cpu_seconds() - start)
     return 320 * (epochs - 2) / (seconds[-1] - seconds[0])
 
 
@@ -54,3 +66,19 @@ def rows(options):
     for name, run in {**full, **small}.items():
         ratios = run(SIDE_BY_SIDE.format(options.rounds)) if name in full else []
         yield name, f"{rows_a_second(run):,.0f}", " ".join(map(str, ratios))
+
+
+def in_slices(path, target):
+    """Five random splits, each with a fifth held out."""
+    header, *lines = Path(path).read_text("utf-8").splitlines()
+    for seed in range(5):
+        random.Random(seed).shuffle(lines)
+        parts = lines[len(lines) // 5 :], lines[: len(lines) // 5]
+        start = cpu_seconds()
+        sliced, whole = slices.accuracies(*("\n".join([header, *part]) for part in parts), target)
+        each = (cpu_seconds() - start) / slices.SLICES
+        print(f"slices {sliced:.1%}, one run {whole:.1%}, under {each:.2f} s a call", flush=True)
+
+
+if __name__ == "__main__":
+    in_slices(*sys.argv[1:])
