@@ -127,10 +127,11 @@ class Exporting(FolderCase):
 
     def test_a_long_one_is_shortened_and_still_agrees(self):
         model, rows = MODELS["classifier"]
-        usual = len(export_text(model))
-        with mock.patch("purenet.files.models.export.LONG", usual):
-            self.assertLess(len(export_text(model)), 0.8 * usual)
-            self.assert_close(answers(exported(model), rows), answers(model, rows), 1e-5)
+        module = types.ModuleType("exported")
+        with mock.patch("purenet.files.models.export.LONG", 0):
+            exec(text := export_text(model), vars(module))
+        self.assertNotIn("encode_columns", text)
+        self.assert_close(answers(module, rows), answers(model, rows), 1e-5)
 
     def test_it_holds_only_what_the_model_needs(self):
         nodes = ast.walk(ast.parse(export_text(MODELS["mlp"][0])))

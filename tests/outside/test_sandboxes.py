@@ -58,12 +58,8 @@ class OneScriptEverywhere(ScenarioCase):
         self.assert_same_results(hosts.in_restricted_python(SCENARIO))
 
 
-class NamedBundles(Case):
-    def check(self, run):
-        names = dict(vars(purenet))
-        exec(TRAINING, names)
-        script = "log = sum = list = len = range = float = None\n" + TRAINING
-        self.assert_close(run(bundled(script, "MLP", "fit")), names["result"], 1e-6)
+class OnSmallHosts:
+    """Runs a class's `check` on both."""
 
     @needs_program("micropython")
     def test_micropython(self):
@@ -72,6 +68,14 @@ class NamedBundles(Case):
     @needs("pydantic_monty")
     def test_monty(self):
         self.check(in_monty)
+
+
+class NamedBundles(OnSmallHosts, Case):
+    def check(self, run):
+        names = dict(vars(purenet))
+        exec(TRAINING, names)
+        script = "log = sum = list = len = range = float = None\n" + TRAINING
+        self.assert_close(run(bundled(script, "MLP", "fit")), names["result"], 1e-6)
 
     @needs("pydantic_monty")
     def test_slices_match_one_long_run(self):
@@ -105,7 +109,7 @@ def asking(model, rows):
     return f"{export_text(model)}\nresult = [{', '.join(f'{c}({rows!a})' for c in calls)}]"
 
 
-class EveryKindOfModel(FolderCase):
+class EveryKindOfModel(OnSmallHosts, FolderCase):
     def check(self, run):
         for name, (model, rows) in MODELS.items():
             with self.subTest(name):
@@ -116,14 +120,6 @@ class EveryKindOfModel(FolderCase):
                 predicted, data = run(bundled(carried))
                 self.assert_close(predicted, model.predict(rows), 1e-5)
                 self.assert_close(answers(from_dict(data), rows), answers(model, rows), 1e-5)
-
-    @needs_program("micropython")
-    def test_micropython(self):
-        self.check(lambda script: in_program(script, "micropython"))
-
-    @needs("pydantic_monty")
-    def test_monty(self):
-        self.check(in_monty)
 
     @needs("smolagents")
     def test_exports_pasted_into_smolagents(self):

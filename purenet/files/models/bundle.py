@@ -21,7 +21,7 @@ NO_BYTEARRAY = (
 
 def bundle_text(names: Sequence[str] = ()) -> str:
     """With no names, everything. With names, the lanes stay out: small hosts cannot use them."""
-    files = pure_files(keep_summaries=False)
+    files = pure_files(keep_summaries=False, lanes=not names)
     headline = {*purenet.__all__, *digits.__all__}
     book = [node for path, body in files.items() if "/" not in path for node in body]
     public = headline | names_defined(*(n for n in book if not isinstance(n, ast.ImportFrom)))

@@ -8,7 +8,9 @@ from __future__ import annotations
 
 import ast
 import copy
+import functools
 import json
+import pickle
 import pkgutil
 
 Files = dict[str, list[ast.stmt]]  # by path, each after those that it imports
@@ -57,8 +59,14 @@ class WithoutLanes(ast.NodeTransformer):
         return node.orelse if names_in(node.test) & {"Packed", "CAN_PACK"} else node
 
 
-def pure_files(keep_summaries: bool) -> Files:
-    """Every top-level statement of the pure half."""
+def pure_files(keep_summaries: bool, lanes: bool = True) -> Files:
+    """Every top-level statement of the pure half, as a copy that the caller may change."""
+    files: Files = pickle.loads(parsed_once(keep_summaries, lanes))
+    return files
+
+
+@functools.cache
+def parsed_once(keep_summaries: bool, lanes: bool) -> bytes:
     files: Files = {}
 
     def add(module: list[str]) -> None:
@@ -69,12 +77,13 @@ def pure_files(keep_summaries: bool) -> Files:
         for node in tree.body:
             if isinstance(node, ast.ImportFrom) and node.level:
                 add(module[: -node.level] + (node.module or "").split("."))
-        body = Simplify(keep_summaries).visit(tree).body
+        tree = Simplify(keep_summaries).visit(tree)
+        body = (tree if lanes else WithoutLanes().visit(tree)).body
         files[path] = [node for node in body if not isinstance(node, ast.Expr)]
 
     add(["__init__"])
     add(["digits", "__init__"])
-    return files
+    return pickle.dumps(files)
 
 
 def names_in(node: ast.AST) -> set[str]:
@@ -103,12 +112,12 @@ def names_needed(node: ast.AST) -> set[str]:
     """
     if isinstance(node, ast.ClassDef):
         return set().union(*map(names_needed, [*node.bases, *node.body]))
-    attributes = {"." + n.attr for n in ast.walk(node) if isinstance(n, ast.Attribute)}
-    if not isinstance(node, ast.FunctionDef):
-        return names_in(node) | attributes
-    own = {child.arg for child in ast.walk(node) if isinstance(child, ast.arg)}
-    own |= {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and type(n.ctx) is ast.Store}
-    return names_in(node) - own | attributes
+    nodes = list(ast.walk(node))
+    names = [n for n in nodes if isinstance(n, ast.Name)]
+    own = {n.arg for n in nodes if isinstance(n, ast.arg)}
+    own |= {n.id for n in names if isinstance(n.ctx, ast.Store)}
+    attributes = {"." + n.attr for n in nodes if isinstance(n, ast.Attribute)}
+    return {n.id for n in names} - own | attributes
 
 
 def with_methods(node: ast.stmt, wanted: set[str]) -> ast.stmt:
@@ -127,8 +136,8 @@ def with_methods(node: ast.stmt, wanted: set[str]) -> ast.stmt:
 
 
 def needed_by(wanted: set[str], files: Files, whole_classes: bool) -> Files:
-    """Just the plain code that these names use, directly or through other code."""
-    files = {path: WithoutLanes().visit(ast.Module(body, [])).body for path, body in files.items()}
+    """Just the code that these names use, directly or through other code."""
+    needs = functools.cache(names_needed)
     defining = [(path, n, names_defined(n)) for path, body in files.items() for n in body]
     while True:
         chosen = [
@@ -136,7 +145,8 @@ def needed_by(wanted: set[str], files: Files, whole_classes: bool) -> Files:
             for path, node, names in defining
             if names & wanted and not isinstance(node, ast.Try)  # those are for the lanes
         ]
-        more = wanted.union(*(names_needed(node) for _, node in chosen))
+        parts = [n.bases + n.body if isinstance(n, ast.ClassDef) else [n] for _, n in chosen]
+        more = wanted.union(*(needs(part) for each in parts for part in each))
         if more == wanted:
             return {path: [node for home, node in chosen if home == path] for path in files}
         wanted = more
