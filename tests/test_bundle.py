@@ -86,6 +86,10 @@ class Bundle(ScenarioCase):
         ours = purenet.from_dict(names["to_dict"](theirs))
         self.assert_close(theirs.predict_proba(rows), ours.predict_proba(rows), 1e-6)
         self.assertEqual(theirs.score(rows, labels), ours.score(rows, labels))
+        reader = dict(purenet.to_dict(purenet.MLP([1, 2])), kind="digit_reader")
+        self.assertRaisesRegex(
+            NotImplementedError, "bundle DigitReader", names["from_dict"], reader
+        )
 
     def test_an_unknown_name_is_refused(self):
         self.assert_refuses("did you mean MLP?", bundle_text, ["mlp"])

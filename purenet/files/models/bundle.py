@@ -17,6 +17,12 @@ MOST_NAMES = 180  # in one function: with the built-ins, MicroPython has room fo
 NO_BYTEARRAY = (
     "try: bytearray\nexcept NameError: bytearray = None"  # Monty's lack; only lanes use it
 )
+# `to_dict` and `from_dict` know every kind of model, but a reader would double the length.
+NO_READER = """
+class DigitReader: pass
+def stored_reader(*given): raise NotImplementedError("for this model, bundle DigitReader too")
+reader_entries = stored_reader
+"""
 
 
 def bundle_text(names: Sequence[str] = ()) -> str:
@@ -27,17 +33,22 @@ def bundle_text(names: Sequence[str] = ()) -> str:
     public = headline | names_defined(*(n for n in book if not isinstance(n, ast.ImportFrom)))
     if names:
         check_names(names, public)
-        files = needed_by(set(names), files, whole_classes=True)
         public = headline | set(names)
+        if not set(names) & set(digits.__all__):
+            files = {path: body for path, body in files.items() if not path.startswith("digits/")}
+            files, public = {"digits": ast.parse(NO_READER).body, **files}, public - {"DigitReader"}
+        files = needed_by(set(names), files, whole_classes=True)
     pieces = in_pieces(files)
-    keywords = keywords_in(ast.Module([node for piece in pieces for node in piece], []))
+    statements = [node for piece in pieces for node in piece]
+    keywords = keywords_in(ast.Module(statements, []))
+    bases = {ast.unparse(b) for n in statements if isinstance(n, ast.ClassDef) for b in n.bases}
     needs = list(map(names_from_outside, pieces))
     offered: set[str] = set()
     program = ast.parse(NO_BYTEARRAY if "bytearray" in set().union(*needs) else "").body
     for i, piece in enumerate(pieces):
         results = names_defined(*piece) & public.union(*needs[i + 1 :])
         function, call = enclosed(piece, offered, results, public, {})
-        shorten_names(function, public, keywords)
+        shorten_names(function, public | bases, keywords)
         program += [function, call]
         offered |= results
     command = " ".join(["purenet bundle OUT.py", *names])

@@ -24,12 +24,13 @@ def shorten_names(function: ast.FunctionDef, public: set[str], keywords: set[str
     """Respell the variables in a function that `enclosed` made."""
     shared = names_defined(*function.body) | {arg.arg for arg in function.args.args}
     classes = [node for node in function.body if isinstance(node, ast.ClassDef)]
-    methods = [part for node in classes for part in node.body if isinstance(part, ast.FunctionDef)]
+    methods = {m: c.name for c in classes for m in c.body if isinstance(m, ast.FunctionDef)}
     functions = [node for node in function.body if isinstance(node, ast.FunctionDef)]
-    # Callers give arguments by name, to public functions and to any method.
-    kept = {node: arguments_of(node) & keywords for node in functions + methods}
+    # Callers give arguments by name, to what is public, and through it to any constructor.
+    kept = {node: arguments_of(node) & keywords for node in [*functions, *methods]}
     kept.update({node: arguments_of(node) for node in functions if node.name in public})
-    kept.update({node: arguments_of(node) - {"self"} for node in methods})
+    seen = [node for node, owner in methods.items() if owner in public or node.name == "__init__"]
+    kept.update({node: arguments_of(node) - {"self"} for node in seen})
     fixed = {function.name, *public, *(node.name for node in classes)}.union(*kept.values())
     # A function's own variables step aside first, to leave the shared names a free choice.
     for node, arguments in kept.items():
