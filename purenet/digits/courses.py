@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from ..optimizers import LayerAdam
 from ..rng import Rng
 from ..support.checks import check_count, check_same_length, pick
 from ..training import fit
 from .examples import recipe_digits, recipe_strays, varied_features
 from .grids import image_grid, white_level
 from .reader import DigitReader, check_class_names
-from .recipes import HANDWRITING, recipe_for_digits, recipe_for_examples, recipe_network
+from .recipes import (
+    HANDWRITING,
+    recipe_for_digits,
+    recipe_for_examples,
+    recipe_network,
+    recipe_optimizer,
+)
 from .seeing import see_image
 from .settings import frame_for_picture, settings_for_frame, settings_for_rows
 
@@ -76,7 +81,7 @@ class Course:
             self.reader.net,
             self.x,
             self.y,
-            optimizer=LayerAdam(self.recipe["rate"], final_rate=0.0),
+            optimizer=recipe_optimizer(self.recipe),
             epochs=self.recipe["epochs"],
             batch_size=self.recipe["batch_size"],
             label_smoothing=self.recipe["doubt"],

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from ..convolution import Conv2D, Flatten, MaxPool2D
 from ..layers import Dense
+from ..matrix import add_row, column_sums
 from ..network import Sequential
+from ..optimizers import LayerAdam
 from .settings import check_reader_settings
 
 TYPE_CHECKING = False
@@ -13,6 +15,8 @@ if TYPE_CHECKING:
     from typing import TypedDict
 
     from ..layers import Layer
+    from ..optimizers import Memory
+    from ..support.types import Rows
     from .features import ImageSettings
     from .render import Variations
 
@@ -102,7 +106,7 @@ def recipe_for_examples(settings: ImageSettings, count: int, choices: Choices) -
         "hidden": (128, 64),
         "epochs": max(2 if is_strokes else 4, min(30, (38_400 if is_large else 9_600) // count)),
         "batch_size": batch_size,
-        "rate": 0.005 if is_strokes else 0.003,
+        "rate": 0.005,
         "doubt": 0.1 if is_strokes else 0.05,
     }
     return changed_recipe(
@@ -126,6 +130,24 @@ def with_convolution(recipe: Recipe, count: int) -> Recipe:
     recipe.update({"epochs": max(2, min(20, 15_000 // count)), "batch_size": 32, "rate": 0.006})
     recipe["doubt"] = 0.0 if recipe["strays"] else 0.1
     return recipe
+
+
+class CentredAdam(LayerAdam):
+    """Takes each unit's mean gradient away first (*gradient centralization*, by Yong and others).
+
+    Where most pixels are lit, most of a unit's gradient only says "all weights up" or "all down".
+    The bias can do that alone, and the rest of the gradient then gets longer steps.
+    """
+
+    def update(self, w: Rows, g: Rows, memory: Memory, rate: float) -> Rows:
+        if len(g) > 1:
+            g = add_row(g, [-total / len(g) for total in column_sums(g)])
+        return LayerAdam.update(self, w, g, memory, rate)
+
+
+def recipe_optimizer(recipe: Recipe) -> LayerAdam:
+    is_filled = recipe["settings"]["frame"] in ("object", "whole") and not recipe["front"]
+    return (CentredAdam if is_filled else LayerAdam)(recipe["rate"], final_rate=0.0)
 
 
 def changed_recipe(recipe: Recipe, choices: Choices) -> Recipe:

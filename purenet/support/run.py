@@ -89,7 +89,7 @@ class Run:
         self.lanes = None
         if CAN_PACK:
             rows = min(batch_size, len(self.data.y))
-            stays_packed = type(self.optimizer) in (SGD, LayerAdam)
+            stays_packed = isinstance(self.optimizer, (SGD, LayerAdam))
             if training_pays(
                 net, self.data.x, rows, epochs * len(self.data.y) // rows, stays_packed
             ):
