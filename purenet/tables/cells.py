@@ -25,8 +25,11 @@ def word_set(text: str) -> set[str]:
 # These mean "no value" in any column. Case counts: Na is sodium, and Nan is a name.
 MISSING = word_set("? NA N/A n/a NaN nan NULL null <NA> NaT \\N #N/A #NV #N/B #N/D #SAKNAS")
 # These, in any case, mean "no value" only among numbers: as text, None can be a real answer.
-NO_NUMBER = word_set("na n/a n.a. nan -nan null none missing - -- – — . ..")
-CURRENCIES = ["R$", "US$", "CHF", "EUR", "GBP", "USD"] + list("$€£¥₹₩₽₺")
+NO_NUMBER = word_set("na n/a n.a. nan -nan null none missing - -- – — . .. #getting_data")
+CURRENCY_NAMES = (
+    "R$ US$ CA$ AU$ NZ$ HK$ A$ C$ S$ CHF EUR GBP USD CAD AUD INR JPY Rs. Rs Rp kr. kr zł"
+)
+CURRENCIES = CURRENCY_NAMES.split() + list("$€£¥₹₩₽₺")
 # The typographic minus and dash, thin spaces, and the full-width forms of East Asian keyboards.
 LOOKALIKES = dict(zip("−–’\xa0\u2009\u202f０１２３４５６７８９．，－＋％", "--'   0123456789.,-+%"))
 DIGITS = "0123456789"
@@ -42,7 +45,9 @@ def is_missing(cell: Cell) -> bool:
 
 def lacks_number(cell: Cell) -> bool:
     """Whether the cell is a way to write "no value" in a column of numbers."""
-    return is_missing(cell) or (isinstance(cell, str) and cell.strip().lower() in NO_NUMBER)
+    text = cell.strip() if isinstance(cell, str) else ""
+    is_error = text[:3] == "###" or text[:4] == "Err:" or text[:3:2] == "#/"  # as in #N/V
+    return is_missing(cell) or is_error or text.lower() in NO_NUMBER
 
 
 def amount_in(cell: Cell, decimal: str) -> Amount:
@@ -173,15 +178,16 @@ def missing_texts(texts: Iterable[str]) -> set[str]:
 
 
 def one_spelling(texts: list[str]) -> list[str]:
-    """Give Yes and YES their commonest spelling, and make missing "". Aa and AA stay apart."""
+    """Give Ja and JA their commonest spelling, and make missing "". Aa and AA stay apart."""
     counts = tally(texts)
     meant = dict.fromkeys(missing_texts(counts), "")
-    initials = {text.lower() for text in counts if text not in meant} <= set("yntfm")
+    initials = {text.lower() for text in counts if text not in meant} <= set("yjsontfmw")
+    are_genes = any(len(t) == 2 and t[0].islower() and t[1].isupper() for t in counts)  # aB
     spellings: dict[str, str] = {}
     for text in by_frequency(counts):
         key = folded(text)
         if text not in meant:
-            folds = len(key) > 2 or key == "no" or initials
+            folds = len(key) > 2 or (len(set(key)) == 2 and not are_genes) or initials
             meant[text] = spellings.setdefault(key, text) if folds else text
     return [meant[text] for text in texts]
 

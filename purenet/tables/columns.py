@@ -114,6 +114,11 @@ def plan_numbers(role: Role, sheet: Sheet, signals: Matrix, quantiles: int | Non
     return plan
 
 
+def are_pixels(plans: list[Plan]) -> bool:
+    """Pixels are hundreds of numbers that keep their zero, and have no typical size."""
+    return len([p for p in plans if p.get("center") == 0 and p.get("typical") == 0]) >= 256
+
+
 def is_wiggly(numbers: Numbers, values: Vector, signals: Matrix) -> bool:
     """Do the answers go up and down along the sorted values, as prices do along a coast?"""
     bins = {value: k * USUAL_QUANTILES // len(values) for k, value in enumerate(values)}

@@ -70,7 +70,7 @@ def days_written(text: str, day_first: bool) -> float | None:
     for p in pieces:
         month = MONTH_NUMBERS.get(p[:3], MONTH_NUMBERS.get(p[:4], 0))
         named = month or named
-        if not (month or p[0] in DIGITS + "-/.," or p[:3] in DATE_WORDS):
+        if not (month or p[0] in DIGITS + "-/.,年月日년월일" or p[:3] in DATE_WORDS):
             return None
     year_first = bool(parts) and len(parts[0]) == 4
     if named and len(parts) in (1, 2):

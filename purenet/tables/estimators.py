@@ -16,6 +16,7 @@ from ..support.checks import (
     check_number,
     check_numbers,
     check_same_length,
+    is_sequence,
     pick,
 )
 from .cells import spelled_as, tally
@@ -25,7 +26,7 @@ from .kinds import column_numbers
 from .peers import as_array, is_array, sklearn_tags, untrained_error
 from .roles import decide_roles, role_notes
 from .schedule import Trainer, network_inputs, settings_for
-from .sheet import Sheet, as_sheet, counted, listed
+from .sheet import Sheet, as_sheet, counted, listed, unwrapped
 from .splits import find_groups
 from .statistics import standardized
 from .surprises import filled_notes, find_surprises
@@ -79,7 +80,10 @@ class Lesson:
         self.weights: Vector | None = None
         check_same_length(self.sheet.lines, answers[0], "the table", "the list of answers")
         if sample_weight is not None:
-            self.weights = weights = check_numbers(sample_weight, "sample_weight")
+            weights = as_list(unwrapped(sample_weight), "sample_weight")
+            if any(map(is_sequence, weights)):
+                raise ValueError("sample_weight holds rows: give one number for each row")
+            self.weights = weights = check_numbers(weights, "sample_weight")
             check_same_length(answers[0], weights, "the table", "sample_weight")
             if min(weights) < 0 or not any(weights):
                 raise ValueError("sample_weight needs a weight above zero, and none below it")
@@ -109,9 +113,9 @@ class Estimator:
 
     def __init__(
         self,
-        hidden_sizes: Sequence[int],
-        dropout: float,
-        learning_rate: float,
+        hidden_sizes: Sequence[int] | None,
+        dropout: float | None = None,
+        learning_rate: float | None = None,
         epochs: int | None = None,
         batch_size: int | None = None,
         weight_decay: float = 0.05,
@@ -152,7 +156,8 @@ class Estimator:
         return plans
 
     def new_net(self, plans: list[Plan], outputs: int, output: str) -> MLP:
-        hidden = [self.hidden_sizes] if isinstance(self.hidden_sizes, int) else self.hidden_sizes
+        hidden = settings_for(plans, 1, output, self.get_params())["hidden_sizes"]
+        hidden = [hidden] if isinstance(hidden, int) else hidden
         sizes = [sum(map(input_count, plans))] + as_list(hidden, "hidden_sizes") + [outputs]
         net = MLP(sizes, "relu", output, self.seed)
         # A small table cannot train away the random bumps of a full-size start, so start flatter.
@@ -183,7 +188,7 @@ class Estimator:
             mean = sum(weights) / len(weights)
             weights = [weight / mean for weight in weights]
         x = input_rows(columns, self.net_.sizes[0])
-        settings = settings_for(lesson.sheet, self.get_params())
+        settings = settings_for(self.columns_, len(y), self.net_.output, self.get_params())
         trainer = Trainer(self.net_, (x, y, weights), settings, options, callback)
         if passes is None:
             self.history_ = trainer.train(find_groups(lesson.sheet))
@@ -250,15 +255,13 @@ class Classifier(Estimator):
 
     def __init__(
         self,
-        hidden_sizes: Sequence[int] = (64,),
+        hidden_sizes: Sequence[int] | None = None,
         *,
-        dropout: float = 0.1,
-        learning_rate: float = 0.02,
         class_weight: dict[Any, float] | str | None = None,
         threshold: float = 0.5,
         **shared: Any,
     ) -> None:
-        Estimator.__init__(self, hidden_sizes, dropout, learning_rate, **shared)
+        Estimator.__init__(self, hidden_sizes, **shared)
         self.class_weight, self.threshold = class_weight, threshold
 
     def fit(
@@ -375,14 +378,12 @@ class Regressor(Estimator):
 
     def __init__(
         self,
-        hidden_sizes: Sequence[int] = (64, 32),
+        hidden_sizes: Sequence[int] | None = None,
         *,
-        dropout: float = 0.0,
-        learning_rate: float = 0.01,
         loss: str | None = None,
         **shared: Any,
     ) -> None:
-        Estimator.__init__(self, hidden_sizes, dropout, learning_rate, **shared)
+        Estimator.__init__(self, hidden_sizes, **shared)
         self.loss = loss
 
     def fit(

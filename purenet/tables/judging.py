@@ -7,6 +7,7 @@ from ..rng import Rng
 from ..support.checks import pick, shown
 from ..support.scores import score_classes, score_labels, score_ranking, score_values
 from .cells import is_whole
+from .columns import are_pixels
 from .encoding import encode_columns, input_count, matched_names
 from .estimators import Classifier, Regressor
 from .kinds import numbers_by_cell
@@ -101,8 +102,8 @@ def measured(model: Model, columns: list[Encoded], truth: Columns) -> tuple[str,
 def column_importance(model: Model, sheet: Sheet, truth: Columns) -> list[Leaning]:
     """Shuffle each column in turn, and see how far the score falls. Largest first."""
     plans = [plan for plan in model.columns_ if plan["kind"] != "ignored"]
-    if len(plans) >= 256 and not any(plan.get("typical", 1) for plan in plans):
-        return []  # pixels, none of which matters alone
+    if are_pixels(plans):
+        return []  # no pixel matters alone
     rng, count = Rng(model.seed, -4), len(sheet.lines)
     rows = (rng.permutation(count) * (1 + 300 // count))[: max(300, 8000 // len(plans))][:2000]
     columns = encode_columns(model.columns_, sheet.part(sheet.names, rows))
@@ -141,7 +142,8 @@ def suspect_notes(model: Model, sheet: Sheet, leanings: list[Leaning]) -> list[s
     if plan["kind"] == "number" and not plan["unit"] and not named_like_measure(name):
         values = list(numbers_by_cell(plan, sheet, name).values())
         is_many = len(values) >= 0.9 * len(sheet.lines) or len(plan.get("values", [])) >= 20
-        is_many = is_many and (plan["range"][1] - plan["range"][0] > 200 or "values" in plan)
+        low, high = plan["range"]
+        is_many = is_many and (high - low > 200 or ("values" in plan and high > 24))  # not hours
         is_odd = is_many and all(is_whole(v or 0) for v in values)
     if not is_odd:
         return []

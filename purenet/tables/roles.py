@@ -19,6 +19,7 @@ from .cells import (
 from .dates import days_in
 from .kinds import checked_numbers, column_kind, numbers_by_cell, read_numbers
 from .sheet import counted, listed
+from .statistics import group_means, standardized
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +35,8 @@ ID_WORDS = word_set(
 )
 PERSONS = word_set(
     "patient customer client subject participant user person member student employee respondent "
-    "visitor email account household speaker cust kunde kunden patienten proband paciente cliente"
+    "visitor email account household speaker cust kunde kunden patienten proband paciente cliente "
+    "pat mrn patiënt patientin paziente pacjent klant kund klient"
 )
 MEASURES = word_set(
     "x t year month week day hour minute second time age dose step size length width height "
@@ -75,21 +77,60 @@ def decide_roles(
         forced.update(dict.fromkeys(sheet.chosen(asked.get(argument), argument), argument))
     roles = [role_of(sheet, name, forced.get(name, ""), answers) for name in sheet.names]
     used = [role for role in roles if role["kind"] != "ignored"]
-    if not mark_pixels(sheet, [role for role in used if role["kind"] == "number"]):
-        for role in used:
-            is_date, name = role["kind"] == "date", role["name"]
-            if name in forced or not (are_classes if is_date else role["kind"] == "number"):
-                continue
-            numbers = read_numbers(role, sheet, name)
-            if not is_date and (len(used) == 1 or not is_counter(numbers, name, sheet)):
-                continue
-            # pandas and R leave their index unnamed; and a class seldom depends on a first counter.
-            is_index = name == "column1" and "column2" not in sheet.columns
-            is_index = is_index or (are_classes and name == sheet.names[0] and len(numbers) >= 50)
-            if (is_index and not is_date) or answers_follow(numbers, answers, are_classes):
-                role["kind"], role["remedy"] = "ignored", "numeric="
-                role["why"] = "sorted like the answers" if is_date else "id"
+    numeric = [role for role in used if role["kind"] == "number"]
+    if mark_pixels(sheet, numeric):
+        return roles
+    for role in used:
+        if role["name"] in forced or (len(used) == 1 and role["kind"] != "date"):
+            continue
+        if why := giveaway_in(role, sheet, answers, are_classes):
+            role["kind"], role["why"], role["remedy"] = "ignored", why, "numeric="
+        elif not asked.get("group") and is_owner(role, numeric, sheet, answers):
+            role["kind"], role["why"], role["remedy"] = "ignored", "group", "categorical="
     return roles
+
+
+def giveaway_in(role: Role, sheet: Sheet, answers: list[Any], are_classes: bool) -> str:
+    """Why a counter or a timestamp must be ignored; or "" if the column may be learned from."""
+    if role["kind"] not in ("number", "date"):
+        return ""
+    name = role["name"]
+    numbers = read_numbers(role, sheet, name)
+    if role["kind"] == "date" or (role["unit"] == ":" and is_in_order([v or 0 for v in numbers])):
+        is_sorted = are_classes and answers_follow(numbers, answers, True)
+        return "sorted like the answers" if is_sorted else ""
+    if not is_counter(numbers, name, sheet):
+        return ""
+    # pandas and R leave their index unnamed; and a class seldom depends on a first counter.
+    is_index = name == "column1" and "column2" not in sheet.columns
+    is_index = is_index or (are_classes and name == sheet.names[0] and len(numbers) >= 50)
+    return "id" if is_index or answers_follow(numbers, answers, are_classes) else ""
+
+
+def is_owner(role: Role, numeric: list[Role], sheet: Sheet, answers: list[Any]) -> bool:
+    """Whether the values are patients or the like, whatever the column's name.
+
+    Each has a few rows, with one answer, and with measurements so alike that they give it away.
+    A town may fix the answer too, but the people in it differ.
+    """
+    name, rows = role["name"], len(answers)
+    cells, count = sheet.columns[name], len(sheet.distinct(name))
+    if role["kind"] not in ("category", "number") or not max(15, rows / 50) <= count <= rows / 2:
+        return False
+    if len(set(zip(cells, answers))) >= 1.1 * count or named_like_measure(name):
+        return False
+    if role["kind"] == "number":
+        numbers = read_numbers(role, sheet, name)
+        if not all(is_whole(v or 0) for v in numbers) or answers_follow(numbers, answers, True):
+            return False  # a quantity, along which the answers change in order
+    alike = []
+    for other in [other for other in numeric if other is not role][:20]:
+        values = standardized([v or 0.0 for v in read_numbers(other, sheet, other["name"])])
+        means = group_means(cells, values)
+        within = sum([(v - means[cell]) ** 2 for cell, v in zip(cells, values)]) / (rows - count)
+        alike.append(within)
+    # Where nothing varies, the rows are mere copies, which stay together as it is.
+    return bool(alike) and max(alike) > 1e-9 and 2 * sum([w < 0.25 for w in alike]) > len(alike)
 
 
 def role_of(sheet: Sheet, name: Name, forced: str, answers: list[Any]) -> Role:
@@ -134,7 +175,7 @@ def are_dates_in_digits(values: list[float], name: Name) -> bool:
     if 19000000 < min(values) < 22000000:
         return all(is_whole(v) and days_in(v, False) is not None for v in values[:200])
     stems = {word[:3] if word[:4] in ("date", "datu") else word for word in name_words(name)}
-    is_unix = min(values) > 9e8 and max(values) < 2.2e9
+    is_unix = any(9e8 * unit < min(values) and max(values) < 2.2e9 * unit for unit in (1, 1000))
     return is_unix or bool(stems & word_set("dat timestamp created updated dob fecha"))
 
 

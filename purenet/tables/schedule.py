@@ -8,6 +8,7 @@ from ..optimizers import LayerAdam
 from ..support.checks import check_count, pick, says_stop
 from ..support.examples import SparseRows
 from ..training import fit
+from .columns import are_pixels
 from .splits import split_groups
 
 TYPE_CHECKING = False
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
     from ..network import Sequential
     from ..support.types import Callback, History, Progress, Vector
-    from .sheet import Sheet
+    from .encoding import Plan
     from .splits import Groups
 
 
@@ -60,6 +61,7 @@ class Trainer:
             epochs=epochs,
             batch_size=self.batch_size,
             dropout=self.settings["dropout"],
+            label_smoothing=self.settings.get("label_smoothing", 0.0),
             seed=self.settings["seed"] + seed,
             callback=self.watch,
             **more,
@@ -87,19 +89,30 @@ class Trainer:
 
     def go_on(self, epochs: int, steps_so_far: int) -> History:
         """More passes, in a new order, and more gently the longer the network has trained."""
-        share = 1 / sqrt(1 + steps_so_far / 500)
+        share = 1 / sqrt(1 + steps_so_far / 100)
         return self.run(list(range(len(self.x))), epochs, share, steps_so_far)
 
 
-def settings_for(sheet: Sheet, params: dict[str, Any]) -> dict[str, Any]:
-    """Pixels and words are many inputs, which take few passes. Pixels train as IDX files do."""
-    rows, usual = len(sheet.lines), {}
-    if any("brightest" in role for role in sheet.roles):
-        size = 128 if rows >= 10_000 else 32
-        usual = {"batch_size": size, "epochs": max(2, min(30, 300 * size // rows))}
+def settings_for(
+    plans: list[Plan], rows: int, output: str, params: dict[str, Any]
+) -> dict[str, Any]:
+    """The parameters, with the usual value for each that is None.
+
+    Pixels and words are many inputs, which take few passes. Pixels train as IDX files do.
+    """
+    usual: dict[str, Any] = {"hidden_sizes": (64,), "dropout": 0.1, "learning_rate": 0.02}
+    if output == "linear":
+        usual.update({"hidden_sizes": (64, 32), "dropout": 0.0})
+    if output == "sigmoid" or (output == "linear" and rows >= 4000):
+        usual["learning_rate"] = 0.01
+    if are_pixels(plans):
+        usual = {"hidden_sizes": (128, 64), "dropout": 0.0, "learning_rate": 0.005}
+        size = 64 if rows >= 10_000 else 32
+        usual.update({"batch_size": size, "epochs": max(2, min(30, 600 * size // rows))})
         params["early_stopping"] = params["early_stopping"] and params["epochs"] is not None
-    elif rows >= 2000 and any(role["kind"] == "words" for role in sheet.roles):
-        usual = {"batch_size": 64 if rows < 40_000 else 128, "epochs": 5}
+        params["label_smoothing"] = 0.05 if output == "softmax" else 0.0
+    elif rows >= 2000 and any(plan["kind"] == "words" for plan in plans):
+        usual.update({"batch_size": 64 if rows < 40_000 else 128, "epochs": 5})
     params.update({name: usual[name] for name in usual if params[name] is None})
     return params
 

@@ -77,9 +77,22 @@ class Sheet:
         return found
 
 
+def unwrapped(values: Any) -> Any:
+    """An array whose `tolist` gives usable cells, if the values are or can become an array."""
+    if hasattr(values, "__array__") and not hasattr(values, "shape"):
+        values = values.__array__()
+    kind = getattr(getattr(values, "dtype", None), "kind", "")
+    if kind == "c":
+        raise ValueError("Complex data not supported: give each part a column of its own")
+    if kind in ("M", "m") and not hasattr(values, "iloc"):  # or they come as nanoseconds
+        return values.astype("datetime64[us]" if kind == "M" else "timedelta64[us]")
+    return values
+
+
 def as_sheet(table: Any) -> Sheet:
     if isinstance(table, Sheet):
         return table
+    table = unwrapped(table)
     if hasattr(table, "columns") and hasattr(table, "dtypes"):  # pandas or Polars
         names = list(table.columns)
         if len(set(names)) < len(names):
@@ -88,8 +101,6 @@ def as_sheet(table: Any) -> Sheet:
         types = [str(dtype).lower()[:4] for dtype in table.dtypes]
         sheet.declared = [name for name, kind in zip(names, types) if kind in ("cate", "enum")]
     else:
-        if getattr(getattr(table, "dtype", None), "kind", "") == "M":  # or they come as integers
-            table = table.astype("datetime64[s]")
         rows = [row.to_dict() if hasattr(row, "iloc") else row for row in as_list(table, "rows")]
         sheet = sheet_of_dicts(rows) if rows and isinstance(rows[0], dict) else sheet_of_lists(rows)
     for name in sheet.names:

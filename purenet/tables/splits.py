@@ -42,7 +42,7 @@ def copy_keys(columns: list[list[Any]], has_owners: bool, surely: bool = False) 
     """A key that copies of a row share, and None for other rows.
 
     Rows of a few categories are equal by chance, and must be seen on both sides to be learned.
-    So equal rows count as copies only if their cells would hardly ever meet by chance.
+    So equal rows count as copies only if their cells were unlikely to meet even once by chance.
     """
     columns = columns[:: 1 + len(columns) // 200]
     keys = list(zip(*columns))
@@ -55,7 +55,7 @@ def copy_keys(columns: list[list[Any]], has_owners: bool, surely: bool = False) 
         is_measured = len(counts) > 20 and any("." in str(cell)[1:-1] for cell in counts)
         for key, count in copies.items():
             chances[key] *= (counts[key[j]] - is_measured * (count - 1)) / len(keys)
-    limit = 0.01 / len(keys) if has_owners else 0.01  # one coincidence would join two owners
+    limit = 0.01 / len(keys) if has_owners else 0.5  # one coincidence would join two owners
     return [key if chances.get(key, 1.0) < limit else None for key in keys]
 
 

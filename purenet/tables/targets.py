@@ -13,6 +13,7 @@ from ..metrics import distinct_labels
 from ..support.answers import plain
 from ..support.checks import as_list, is_sequence, shown
 from .cells import is_missing, one_spelling
+from .sheet import unwrapped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def answer_columns(values: Any, name: str) -> tuple[list[list[Any]], bool]:
     """A column for each target, and whether the answers came singly rather than in rows."""
     if values is None:
         raise ValueError(f"fit requires y to be passed, but the target y is None: give the {name}")
-    answers = as_list(values, name)
+    answers = as_list(unwrapped(values), name)
     if not answers:
         raise ValueError(f"{name} is empty: give at least two rows and their answers")
     rows = [as_list(v, name) if is_sequence(v) else [v] for v in answers]
