@@ -163,7 +163,7 @@ class Tables(FolderCase):
         self.cli_refuses("same file", *slow, "--save", self.model, "--report", self.model)
         self.cli_refuses("overwritten", "predict", self.model, self.data, "--output", self.data)
         self.cli_refuses("overwritten", "export", self.model, self.model)
-        self.cli_refuses("No such file", "train", self.folder / "absent.csv")
+        self.cli_refuses("absent.csv: ", "train", self.folder / "absent.csv")
         self.cli_refuses("past the limit", "train", self.data, "--hidden", "99999,99999")
         self.assertEqual((self.data.read_bytes(), self.model.read_bytes()), before)
 

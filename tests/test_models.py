@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import io
 import json
 import os
 import random
@@ -22,6 +23,7 @@ from purenet import (
 )
 from purenet.files import load_model, save_model
 from purenet.files.models.export import export_text
+from purenet.files.pieces import read_at_most
 
 from .support import ROOT, FolderCase, answers, small_models
 from .test_bundle import globals_read, spoil
@@ -104,6 +106,11 @@ class Saving(FolderCase):
             self.assert_refuses(words, load_model, self.write("m", [text]))
         os.truncate(self.folder / "m", 301_000_000)
         self.assert_refuses("limit", load_model, self.folder / "m")
+
+    def test_reading_in_pieces_stops_at_the_limit(self):
+        with mock.patch("purenet.files.pieces.PIECE", 3):
+            for count in range(10):
+                self.assertEqual(read_at_most(io.StringIO("1234567"), count), "1234567"[:count])
 
     def test_a_failed_save_leaves_the_old_file_and_no_litter(self):
         path = self.write("m", [old := '{"format": "purenet"}'])

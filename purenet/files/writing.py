@@ -10,6 +10,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from .pieces import read_at_most
+
 # How to know each kind of file that we write, or that an earlier purenet did.
 MARKS = {
     "model": rb'(?s)\s*\{.*?"format"\s*:\s*"purenet"',
@@ -74,7 +76,7 @@ def is_one_file(first: str, second: str) -> bool:
 
 def is_empty_or(kind: str, target: Path) -> bool:
     with open(target, "rb") as file:
-        data = file.read(MAX_MODEL_BYTES if kind == "model" else 1_000_000)
+        data = read_at_most(file, MAX_MODEL_BYTES if kind == "model" else 1_000_000)
     data = data.removeprefix(b"\xef\xbb\xbf")
     return not data.strip() or bool(re.match(MARKS[kind], data))
 

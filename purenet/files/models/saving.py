@@ -7,6 +7,7 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from ...support.dicts import from_dict, to_dict
+from ..pieces import read_at_most
 from ..writing import MAX_MODEL_BYTES, write_text
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ def load_model(path: str | os.PathLike[str]) -> Any:
         )
     try:
         with open(path, encoding="utf-8-sig") as file:
-            data = json.loads(file.read(MAX_MODEL_BYTES))
+            data = json.loads(read_at_most(file, MAX_MODEL_BYTES))
     except (ValueError, RecursionError) as error:
         raise ValueError(
             f"{path} is damaged, or is not a purenet model ({error}): "
