@@ -53,6 +53,23 @@ class Leaks(unittest.TestCase):
             self.assertEqual(reasons(table)["t"], "sorted like the answers")
 
 
+class Kinds(unittest.TestCase):
+    def kind_of(self, cells):
+        table = [{"a": cell, "b": i % 7, "y": i * i % 31 / 2} for i, cell in enumerate(cells)]
+        return Study(table).sheet.roles[0]["kind"]
+
+    def test_billions_are_not_dates(self):
+        self.assertEqual(self.kind_of([10**9 + 10**7 * i for i in range(90)]), "number")
+
+    def test_tags_are_words(self):
+        rng, tags = random.Random(0), ["war", "drama", "noir", "crime", "jazz", "comedy"]
+        self.assertEqual(self.kind_of([";".join(rng.sample(tags, 3)) for _ in range(60)]), "words")
+
+    def test_the_label_comes_before_pictures_with_no_blank_corner(self):
+        table = [[i % 2] + [(7 * i + j) % 256 for j in range(256)] for i in range(30)]
+        self.assertEqual(Study(table).targets, [0])
+
+
 class Spellings(unittest.TestCase):
     def test_short_words_have_one_spelling_and_genes_keep_theirs(self):
         self.assertEqual(
@@ -65,6 +82,12 @@ class Spellings(unittest.TestCase):
     def test_currencies_before_the_number(self):
         amounts = [amount_in(cell, ".") for cell in ("kr 12.50", "Rs. 300", "A$1,200", "Lot 5")]
         self.assertEqual(amounts, [(12.5, "kr"), (300, "Rs."), (1200, "A$"), None])
+
+    def test_a_small_table_has_numbers_with_units_too(self):
+        table = [{"size": f"{40 + 7 * i} sqm", "net": f"{3 + i % 3}G", "y": i} for i in range(10)]
+        self.assertEqual(
+            [role["kind"] for role in Study(table).sheet.roles], ["number", "category"]
+        )
 
     def test_spreadsheet_errors_among_numbers(self):
         self.assertTrue(all(map(lacks_number, ["#####", "#Н/Д", "#GETTING_DATA", "Err:502"])))

@@ -56,11 +56,12 @@ def column_kind(sheet: Sheet, name: Name) -> Role:
     role: Role = {"name": name, "kind": "text", "decimal": decimal, "unit": unit}
     numbers = {cell for cell, a in amounts.items() if a and suits(a, unit)}
     odd = {cell for cell in cells if cell not in numbers and not lacks_number(cell)}
+    few = max(4, min(12, len(sheet.lines) // 2))
     if not numbers and not odd:
         role["kind"] = "empty"
     elif len(odd) > len(numbers) and are_dates(odd):
         role["kind"], role["day_first"] = "date", bool(shows_day_first(odd))
-    elif not is_sign(unit) and len(numbers) <= 12 and not has_fractions(numbers, decimal):
+    elif not is_sign(unit) and len(numbers) <= few and not has_fractions(numbers, decimal):
         return role  # 3G and 4G are names
     elif numbers and not are_codes(numbers):
         words = {cell for cell in odd if not amount_in(cell, "," if decimal == "." else ".")}

@@ -175,7 +175,8 @@ def are_dates_in_digits(values: list[float], name: Name) -> bool:
     if 19000000 < min(values) < 22000000:
         return all(is_whole(v) and days_in(v, False) is not None for v in values[:200])
     stems = {word[:3] if word[:4] in ("date", "datu") else word for word in name_words(name)}
-    is_unix = any(9e8 * unit < min(values) and max(values) < 2.2e9 * unit for unit in (1, 1000))
+    low, high = min(values), max(values)  # amounts in the billions differ more than moments do
+    is_unix = high < 1.4 * low and (9e8 < low < 2.2e9 or 9e11 < low < 2.2e12)
     return is_unix or bool(stems & word_set("dat timestamp created updated dob fecha"))
 
 
@@ -196,7 +197,9 @@ def kind_of_text(texts: list[str]) -> str:
     counts = tally(texts)
     if len(counts) == 1:
         return "constant"
-    sample = sorted(counts)[:: 1 + len(counts) // 200]
+    sample = [
+        t.replace(";", " ").replace("|", " ") for t in sorted(counts)[:: 1 + len(counts) // 200]
+    ]
     # Chinese and Japanese have no spaces, so each character counts.
     length = sum([len(t.split()) + len([c for c in t if c > "\u2e80"]) / 2 for t in sample])
     filled = len(texts) - counts.get("", 0)

@@ -26,8 +26,7 @@ def find_target(sheet: Sheet) -> tuple[Name, str]:
         if key in ("label", "target") or (key == "class" and name in (first, last)):
             return name, "by its name"
     if 1 < len(sheet.distinct(first)) <= 100:
-        counts = [max(tally(sheet.columns[name]).values()) for name in (first, last)]
-        if len(sheet.names) > 256 and counts[1] > 0.8 * len(sheet.lines) > counts[0]:
+        if len(sheet.names) > 256 and ends_in_pixels(sheet):
             return first, "the first column, before the pixels"
         if column_kind(sheet, last)["kind"] == "text" and is_words(sheet.columns[last]):
             return first, "the first column, as the last is free text"
@@ -35,6 +34,14 @@ def find_target(sheet: Sheet) -> tuple[Name, str]:
     if len(sheet.names) > 2 and count == len(sheet.lines) >= 10 and named_like_id(last):
         return sheet.names[-2], "the last column but an id"
     return last, "the last column"
+
+
+def ends_in_pixels(sheet: Sheet) -> bool:
+    """Unlike a label, a picture's corner is nearly always blank, or has many shades up to 255."""
+    first, last = [tally(list(map(category_text, sheet.columns[sheet.names[j]]))) for j in (0, -1)]
+    is_blank = max(last.values()) > 0.8 * len(sheet.lines) > max(first.values())
+    has_shades = len(last) > max(20, 2 * len(first)) and set(last) <= set(map(str, range(256)))
+    return is_blank or has_shades
 
 
 def read_target(sheet: Sheet, name: Name, task: str | None, forced: str) -> list[Any]:
