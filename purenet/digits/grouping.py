@@ -28,8 +28,14 @@ def gather_strokes(pieces: list[Piece]) -> list[Piece]:
         is_settled, pieces = len(bodies) == len(pieces), bodies or pieces[:1]
         if is_settled:
             break
+    pieces = [piece for piece in pieces if len(pieces) > 1 and not is_streak(piece)] or pieces
     height = usual_height(pieces)
     return heaviest_first([piece for piece in pieces if piece.height > 0.38 * height])
+
+
+def is_streak(piece: Piece) -> bool:
+    """Is it flat and solid, as a dash is, or the grain of a desk?"""
+    return piece.width > 1.6 * piece.height and piece.height < 3 * piece.pen()
 
 
 def tie_length(body: Piece, piece: Piece, height: int, is_crowded: bool) -> float:

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from math import sqrt
 
+from .cards import card_box
 from .grids import grid_columns, grid_sides, middle_value, shrink_grid, white_level
-from .paper import BLANK_IMAGE, remove_paper
-from .pieces import ink_pieces, join_pieces, usual_height
+from .paper import BLANK_IMAGE, SMALL_PICTURE, remove_paper
+from .pieces import heaviest_first, ink_pieces, join_pieces, usual_height
 from .ruling import pieces_without_rules
 
 TYPE_CHECKING = False
@@ -28,9 +29,11 @@ MAX_PIECES = 3_000
 class Writing:
     """Pieces of ink, in cells of `factor` pixels that are counted from pixel (`top`, `left`)."""
 
-    def __init__(self, image: Grid, is_ruled: bool, factor: int, top: int, left: int) -> None:
+    def __init__(
+        self, image: Grid, is_ruled: bool, factor: int, top: int, left: int, is_card: bool
+    ) -> None:
         self.factor, self.top, self.left = factor, top, left
-        self.sheet = remove_paper(shrink_grid(image, factor), white_level(image))
+        self.sheet = remove_paper(shrink_grid(image, factor), white_level(image), is_card)
         self.pieces = written_pieces(self.sheet, is_ruled)
 
     def pixel_box(self, piece: Piece, margin: int = 0) -> PixelBox:
@@ -45,17 +48,28 @@ class Writing:
 def find_writing(image: Grid, is_ruled: bool = True) -> Writing:
     """The ink of an image. Unless it `is_ruled`, lines and boxes count as part of the drawing."""
     height, width = len(image), len(image[0])
+    card = card_box(image) if min(height, width) > SMALL_PICTURE else None
+    if not card:
+        return writing_on_page(image, is_ruled, False)
+    left, top, right, bottom = card
+    writing = writing_on_page([row[left:right] for row in image[top:bottom]], is_ruled, True)
+    writing.top, writing.left = writing.top + top, writing.left + left
+    return writing
+
+
+def writing_on_page(image: Grid, is_ruled: bool, is_card: bool) -> Writing:
+    height, width = len(image), len(image[0])
     factor = int(sqrt(height * width / (15_000 + height * width / 16)))
     factor = max(1, min(factor, min(height, width) // 48))
-    writing = Writing(image, is_ruled, factor, 0, 0)
+    writing = Writing(image, is_ruled, factor, 0, 0, is_card)
     if writing.pieces and factor > 1 and usual_height(writing.pieces) < 30:
-        writing = closer_look(image, writing, is_ruled)
+        writing = closer_look(image, writing, is_ruled, is_card)
     if not writing.pieces or is_speck(writing, min(height, width)):
         raise ValueError(BLANK_IMAGE)
     return writing
 
 
-def closer_look(image: Grid, writing: Writing, is_ruled: bool) -> Writing:
+def closer_look(image: Grid, writing: Writing, is_ruled: bool, is_card: bool) -> Writing:
     size = usual_height(writing.pieces)
     whole = join_pieces([piece for piece in writing.pieces if piece.length >= size / 3])
     left, top, right, bottom = writing.pixel_box(whole, 4 + size)
@@ -63,12 +77,11 @@ def closer_look(image: Grid, writing: Writing, is_ruled: bool) -> Writing:
     factor = max(size * writing.factor // 36, 1 + int(sqrt(len(part) * len(part[0]) / MAX_CELLS)))
     if factor >= writing.factor:
         return writing
-    return Writing(part, is_ruled, factor, top, left)
+    return Writing(part, is_ruled, factor, top, left, is_card)
 
 
 def written_pieces(sheet: InkSheet, is_ruled: bool) -> list[Piece]:
-    is_bare = max(sheet.height, sheet.width) <= 32 and not any(map(min, grid_sides(sheet.ink, 0)))
-    if is_bare or not is_ruled:
+    if not is_ruled or (max(sheet.height, sheet.width) <= 32 and not is_crossed(sheet)):
         pieces = ink_pieces(sheet.ink, sheet.grain)
     else:
         pieces = pieces_without_rules(sheet)
@@ -77,6 +90,13 @@ def written_pieces(sheet: InkSheet, is_ruled: bool) -> list[Piece]:
     pieces = without_borders(sheet, [piece for piece in pieces if is_sharp(sheet, piece)])
     pieces = without_clutter(sheet, pieces)
     return [a for a in pieces if not (is_ruled and is_frame(a, pieces[:20]))]
+
+
+def is_crossed(sheet: InkSheet) -> bool:
+    """Does ink run all along a side, or right across within two rows? If not, nothing is ruled."""
+    pairs = zip(sheet.ink, sheet.ink[1:])
+    bands = [list(map(max, row, below)) for row, below in pairs if row[0] or below[0]]
+    return any(map(min, grid_sides(sheet.ink, 0) + bands))
 
 
 def is_sharp(sheet: InkSheet, piece: Piece) -> bool:
@@ -100,12 +120,14 @@ def without_borders(sheet: InkSheet, pieces: list[Piece]) -> list[Piece]:
     rest = [piece for piece in pieces if piece not in slivers]
     if not rest:
         return pieces if depth < 2 else []
-    return (
-        pieces
-        if join_pieces(rest).height > 0.94 * sheet.height
-        and usual_height(rest) > 0.6 * sheet.height
-        else rest
-    )
+    whole = join_pieces(rest)
+    if usual_height(rest) <= 0.6 * sheet.height:
+        return rest
+    if whole.height > 0.94 * sheet.height:
+        return pieces
+    is_row = whole.width > 1.5 * whole.height > 1.1 * sheet.height  # it may begin or end with a 1
+    ones = [a for a in slivers if is_row and a.width < a.height < sheet.height - 1]
+    return heaviest_first(rest + [a for a in ones if a.pen() > 0.7 * rest[0].pen()])
 
 
 def is_cut_off(sheet: InkSheet, piece: Piece) -> bool:
@@ -145,6 +167,8 @@ def is_speck(writing: Writing, side: int) -> bool:
     main = writing.pieces[0]
     if len(writing.pieces) == 1 and not writing.sheet.grain and main.length > 6:
         return False  # on spotless paper, it was drawn
+    if main.peak < 0.14 and (main.is_blot() or is_cut_off(writing.sheet, main)):
+        return True  # a stain or a crease
     if len(writing.pieces) > 5 and main.length < 14 and main.peak < 12 * writing.sheet.grain:
         return True
     return main.length < 4 or (main.is_blot() and main.length * writing.factor < side / 4)

@@ -47,14 +47,14 @@ class InkSheet:
         return not all(self.page[int(y + v)][int(x + u)] for v in steps for u in steps)
 
 
-def remove_paper(grid: Grid, white: float) -> InkSheet:
-    """How far each cell departs from the paper around it, towards the ink."""
+def remove_paper(grid: Grid, white: float, is_card: bool = False) -> InkSheet:
+    """How far each cell departs from the paper around it, towards the ink: dark, on a card."""
     sides = (len(grid), len(grid[0]))
-    if min(sides) < 12 or (max(sides) <= SMALL_PICTURE and paper_is_even(grid)):
+    if min(sides) < 12 or (max(sides) <= SMALL_PICTURE and not is_card and paper_is_even(grid)):
         ink = [[tone / white for tone in row] for row in remove_even_paper(grid)]
         page = [[1.0] * sides[1]] * sides[0]
     else:
-        ink, page = remove_shaded_paper(grid, white)
+        ink, page = remove_shaded_paper(grid, white, not is_card and ink_is_light(grid))
     level, grain = paper_and_grain(ink, page)
     if max(map(max, ink)) - level < 16 * grain and min(sides) > SMALL_PICTURE / 2:
         ink = blur_grid(ink)  # faint pencil: noise fades faster than strokes do
@@ -109,11 +109,10 @@ def remove_even_paper(grid: Grid) -> Grid:
     return [[tone - low for tone in row] for row in grid] if low else grid
 
 
-def remove_shaded_paper(grid: Grid, white: float) -> tuple[Grid, Grid]:
+def remove_shaded_paper(grid: Grid, white: float, is_chalk: bool) -> tuple[Grid, Grid]:
     """The share of the light that the ink takes, which is the same in shadow; and the page."""
     height, width = len(grid), len(grid[0])
     block = max(1, min(min(height, width) // 30, max(height, width) // 50))
-    is_chalk = ink_is_light(grid)
     if is_chalk:
         top = max(white, max(map(max, grid)))
         grid = [[top - tone for tone in row] for row in grid]
@@ -177,7 +176,17 @@ def bare_paper(image: Grid, block: int) -> Grid:
         missed = [[a - b for a, b in zip(r, s)] for r, s in zip(papers[-1], paper)]
         if sharpest_stroke(missed + grid_columns(missed), 2) < 0.3 * strokes:
             return paper
-    return papers[-1]
+    middle, wide = papers[1:]
+    darkest = [
+        [min(row[x : x + block]) for x in range(0, len(row), block)] for row in image[::block]
+    ]
+    is_shadow = deepest_dip(middle, wide) < 0.75 * deepest_dip(darkest, middle)
+    return middle if is_shadow else wide  # what is broad, and paler than the pen, is no stroke
+
+
+def deepest_dip(grid: Grid, paper: Grid) -> float:
+    """The largest share of the paper's light that a cell lacks."""
+    return max([1 - a / b if b > 0 else 0.0 for r, s in zip(grid, paper) for a, b in zip(r, s)])
 
 
 def sharpest_stroke(lines: Grid, gap: int) -> float:

@@ -25,9 +25,17 @@ def pieces_without_rules(sheet: InkSheet) -> list[Piece]:
     shortest = max(16, min(sheet.height, sheet.width) // 6)
     lines = trace_rules(grid_columns(sheet.ink), floor, shortest, False)
     lines += trace_rules(sheet.ink, floor, shortest, True)
+    return without_printed(sheet, lines)
+
+
+def without_printed(sheet: InkSheet, lines: list[Rule]) -> list[Piece]:
     held = held_lines(sheet, lines)
     suspects = [a for a in lines if a in held or (is_slender(a) and not a.is_upright)]
     pieces = ink_pieces(ink_without(sheet, suspects), sheet.grain)
+    uprights = [a for a in held if a.is_upright and pieces and a.ink > pieces[0].peak / 2]
+    is_boxed = any(has_two_corners(line, held) and is_slender(line) for line in uprights)
+    if uprights and not is_boxed and all(is_stem(sheet, line, pieces[0]) for line in uprights):
+        return without_printed(sheet, [line for line in lines if line not in uprights])
     if not lines:
         return pieces
     if pieces and usual_height(pieces) > max(4, 0.12 * min([line.length for line in lines])):
@@ -37,6 +45,16 @@ def pieces_without_rules(sheet: InkSheet) -> list[Piece]:
     if rules != suspects:
         pieces = ink_pieces(ink_without(sheet, rules), sheet.grain)
     return without_stumps(pieces, [rule for rule in rules if not rule.is_upright])
+
+
+def is_stem(sheet: InkSheet, line: Rule, main: Piece) -> bool:
+    """Is it the stem of a closely cropped 1, 4, 7 or 9? Then only short parts hang on it."""
+    if sheet.width > 1.2 * sheet.height or line.length > 30 * line.thickness:
+        return False
+    reach = 2 + 2 * line.thickness
+    is_joined = main.left - reach < max(line.path) and min(line.path) < main.right + reach
+    is_same_pen = line.ink > 0.75 * main.peak and line.thickness > 0.6 * main.pen()
+    return is_joined and is_same_pen and main.height < 0.7 * sheet.height
 
 
 def without_stumps(pieces: list[Piece], levels: list[Rule]) -> list[Piece]:
@@ -84,10 +102,16 @@ def end_is_held(sheet: InkSheet, line: Rule, end: tuple[float, float], lines: li
     y, x = (along, across) if line.is_upright else (across, along)
     return sheet.is_edge(y, x, reach) or any(
         other.is_upright != line.is_upright
-        and other.weight > line.weight / 4
         and other.passes(across, along, reach)
+        and can_hold(other, line, min(across - other.start, other.end - across) < reach)
         for other in lines
     )
+
+
+def can_hold(other: Rule, line: Rule, is_corner: bool) -> bool:
+    """A short, heavy line that stops midway along a finer one is a stroke that reaches a rule."""
+    is_printed = is_corner or line.length > 20 * line.thickness
+    return line.weight < (4 if is_printed else 1.5) * other.weight
 
 
 def is_slender(line: Rule) -> bool:
@@ -121,7 +145,8 @@ def printed_lines(
                 return False  # the feet, or the tops, of a row of digits
         if line not in held:
             return not line.is_upright and is_writing_line(line, writing, height)
-        if line.length > 2.2 * height or line.weight < 0.55 * pen:
+        finest_stroke = (0.55 if is_cropped or line.is_upright else 0.9) * pen
+        if line.length > 2.2 * height or line.weight < finest_stroke:
             return True
         if has_two_corners(line, held) and is_slender(line):
             return True

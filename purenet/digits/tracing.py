@@ -77,7 +77,8 @@ def follow_line(
             break
         for crest in crests[x]:
             miss = crest[1] - y
-            is_near = abs(miss) < 0.6 + 0.15 * thickness + 0.04 * min(25, abs(x - last))
+            leeway = 0.6 + 0.15 * thickness + 0.04 * min(25, abs(x - last))
+            is_near = abs(miss) < max(leeway, 1.1)  # a crisp line climbs a whole cell at a time
             is_alike = (
                 0.4 * ink < crest[3] and crest[2] * crest[3] < 1.35 * (thickness + 0.15) * ink
             )

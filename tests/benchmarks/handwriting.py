@@ -83,7 +83,8 @@ def recipes(options, folder, images, labels):
 
 
 def papers(options, folder, images, labels):
-    reader, rng = trained(folder, "--handwriting", "--seed", 0)[0], np.random.default_rng(5)
+    model, rng = options.model, np.random.default_rng(5)
+    reader = load_model(model) if model else trained(folder, "--handwriting", "--seed", 0)[0]
     cases = [(paper, 1, (0.1, 0.6)) for paper in PAPERS]
     cases += [(paper, 4, (0.1, 0.6)) for paper in PAPERS[:3]] + [("plain", 4, (-0.08, 0.1))]
     yield "paper", "digits", "tidy", "rough", "ms a picture"
@@ -113,6 +114,9 @@ def main():
     parser.add_argument("tables", nargs="*", default=["recipes", "papers"])
     parser.add_argument("--count", type=int, default=500, help="pictures of each kind")
     parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument(
+        "--model", type=Path, help="a saved reader for `papers`; default: train one"
+    )
     options = parser.parse_args()
     images, labels = read_idx_split(options.mnist, "test")
     with tempfile.TemporaryDirectory() as folder:
