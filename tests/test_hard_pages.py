@@ -49,6 +49,12 @@ class HardPageTest(Case):
         ink = strokes(40, 66, 4, [(3, 16), (6, 4), (32, 4), (32, 59)])
         self.assert_boxes(lit(ink), (3, 4, 36, 63))
 
+    def test_the_stem_and_bar_of_a_closely_cropped_four_stay(self):
+        ink = strokes(76, 74, 7, [(12, 3), (1, 48), (67, 48)], [(56, 1), (58, 66)])
+        self.assert_boxes(lit(ink), (1, 1, 74, 73))
+        ink = strokes(76, 74, 7, [(14, 3), (1, 50), (52, 48)], [(56, 1), (58, 66)])
+        self.assert_boxes(lit(ink), (1, 1, 65, 73))
+
     def test_a_stem_that_runs_from_rule_to_rule_stays(self):
         ink = strokes(90, 90, 4, [(52, 28), (36, 28), (34, 42), (52, 42)], [(52, 26), (52, 62)])
         strokes(90, 90, 1, [(0, 25), (89, 25)], [(0, 66), (89, 66)], ink=ink, tone=0.9)

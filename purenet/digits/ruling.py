@@ -32,10 +32,9 @@ def without_printed(sheet: InkSheet, lines: list[Rule]) -> list[Piece]:
     held = held_lines(sheet, lines)
     suspects = [a for a in lines if a in held or (is_slender(a) and not a.is_upright)]
     pieces = ink_pieces(ink_without(sheet, suspects), sheet.grain)
-    uprights = [a for a in held if a.is_upright and pieces and a.ink > pieces[0].peak / 2]
-    is_boxed = any(has_two_corners(line, held) and is_slender(line) for line in uprights)
-    if uprights and not is_boxed and all(is_stem(sheet, line, pieces[0]) for line in uprights):
-        return without_printed(sheet, [line for line in lines if line not in uprights])
+    strokes = cropped_strokes(sheet, held, pieces[0]) if pieces else []
+    if strokes:
+        return without_printed(sheet, [line for line in lines if line not in strokes])
     if not lines:
         return pieces
     if pieces and usual_height(pieces) > max(4, 0.12 * min([line.length for line in lines])):
@@ -47,14 +46,32 @@ def without_printed(sheet: InkSheet, lines: list[Rule]) -> list[Piece]:
     return without_stumps(pieces, [rule for rule in rules if not rule.is_upright])
 
 
+def cropped_strokes(sheet: InkSheet, held: list[Rule], main: Piece) -> list[Rule]:
+    """The lines that reach the edges only because one digit was cropped closely."""
+    firm = [line for line in held if line.ink > main.peak / 2]
+    uprights = [line for line in firm if line.is_upright]
+    if len(firm) == 2 * len(uprights) == 2 and all(is_stout_bar(sheet, line) for line in firm):
+        return firm  # the cross of a 4
+    is_boxed = any(has_two_corners(line, held) and is_slender(line) for line in uprights)
+    return uprights if not is_boxed and all(is_stem(sheet, a, main) for a in uprights) else []
+
+
+def is_stout_bar(sheet: InkSheet, line: Rule) -> bool:
+    """Does it cross most of the picture, away from its edges, and too broadly for print?"""
+    along, across = (sheet.height, sheet.width) if line.is_upright else (sheet.width, sheet.height)
+    is_inside = 0.1 < line.path[line.length // 2] / across < 0.9
+    return is_inside and line.length > 0.85 * along and not is_slender(line)
+
+
 def is_stem(sheet: InkSheet, line: Rule, main: Piece) -> bool:
-    """Is it the stem of a closely cropped 1, 4, 7 or 9? Then only short parts hang on it."""
+    """Is it the stem of a closely cropped 1, 4, 7 or 9? A border would leave a whole digit."""
     if sheet.width > 1.2 * sheet.height or line.length > 30 * line.thickness:
         return False
     reach = 2 + 2 * line.thickness
     is_joined = main.left - reach < max(line.path) and min(line.path) < main.right + reach
     is_same_pen = line.ink > 0.75 * main.peak and line.thickness > 0.6 * main.pen()
-    return is_joined and is_same_pen and main.height < 0.7 * sheet.height
+    is_inside = 0.1 < line.path[line.length // 2] / sheet.width < 0.9 and not is_slender(line)
+    return is_joined and is_same_pen and (is_inside or main.height < 0.7 * sheet.height)
 
 
 def without_stumps(pieces: list[Piece], levels: list[Rule]) -> list[Piece]:
