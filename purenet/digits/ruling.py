@@ -50,17 +50,15 @@ def cropped_strokes(sheet: InkSheet, held: list[Rule], main: Piece) -> list[Rule
     """The lines that reach the edges only because one digit was cropped closely."""
     firm = [line for line in held if line.ink > main.peak / 2]
     uprights = [line for line in firm if line.is_upright]
-    if len(firm) == 2 * len(uprights) == 2 and all(is_stout_bar(sheet, line) for line in firm):
-        return firm  # the cross of a 4
+    is_cross = len(firm) == 2 and len(uprights) == 1 and not any(map(is_slender, firm))
+    if is_cross and is_inside(sheet, uprights[0]) and uprights[0].length > 0.85 * sheet.height:
+        return firm  # the bar and stem of a 4
     is_boxed = any(has_two_corners(line, held) and is_slender(line) for line in uprights)
     return uprights if not is_boxed and all(is_stem(sheet, a, main) for a in uprights) else []
 
 
-def is_stout_bar(sheet: InkSheet, line: Rule) -> bool:
-    """Does it cross most of the picture, away from its edges, and too broadly for print?"""
-    along, across = (sheet.height, sheet.width) if line.is_upright else (sheet.width, sheet.height)
-    is_inside = 0.1 < line.path[line.length // 2] / across < 0.9
-    return is_inside and line.length > 0.85 * along and not is_slender(line)
+def is_inside(sheet: InkSheet, upright: Rule) -> bool:
+    return 0.1 < upright.path[upright.length // 2] / sheet.width < 0.9
 
 
 def is_stem(sheet: InkSheet, line: Rule, main: Piece) -> bool:
@@ -70,8 +68,8 @@ def is_stem(sheet: InkSheet, line: Rule, main: Piece) -> bool:
     reach = 2 + 2 * line.thickness
     is_joined = main.left - reach < max(line.path) and min(line.path) < main.right + reach
     is_same_pen = line.ink > 0.75 * main.peak and line.thickness > 0.6 * main.pen()
-    is_inside = 0.1 < line.path[line.length // 2] / sheet.width < 0.9 and not is_slender(line)
-    return is_joined and is_same_pen and (is_inside or main.height < 0.7 * sheet.height)
+    is_stout = is_inside(sheet, line) and not is_slender(line)
+    return is_joined and is_same_pen and (is_stout or main.height < 0.7 * sheet.height)
 
 
 def without_stumps(pieces: list[Piece], levels: list[Rule]) -> list[Piece]:
