@@ -110,7 +110,7 @@ class Estimators(unittest.TestCase):
     def test_objects_that_only_become_arrays(self):
         given = [[1.0], [2.0], [4.0]], [1.0, 3.0, 2.0], [1, 2, 1]
         plain, wrapped = [Regressor(2, epochs=1).fit(*g) for g in (given, map(Wrapper, given))]
-        self.assertEqual(plain.predict(given[0]), wrapped.predict(Wrapper(given[0])))
+        self.assertEqual(plain.predict(given[0]), list(wrapped.predict(Wrapper(given[0]))))
 
     def test_pixels_get_their_own_network_unless_one_is_asked_for(self):
         rows = [[(i * 15 + j) % 256 for j in range(256)] for i in range(24)]
