@@ -11,9 +11,10 @@ from math import isfinite
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any, Optional
+    from collections.abc import Callable, Iterable
+    from typing import Any, Optional, TypeVar
 
+    T = TypeVar("T")
     Cell = Any  # text, a number, a date, None: whatever a table may hold
     Amount = Optional[tuple[float, str]]  # a number and its unit, if the cell holds one
 
@@ -158,14 +159,14 @@ def loose_spelling(text: str) -> str | float:
     return amount[0] if amount and not amount[1] and abs(amount[0]) < 1e15 else text
 
 
-def tally(values: Iterable[Any]) -> dict[Any, int]:
-    counts: dict[Any, int] = {}
+def tally(values: Iterable[T]) -> dict[T, int]:
+    counts: dict[T, int] = {}
     for value in values:
         counts[value] = counts.get(value, 0) + 1
     return counts
 
 
-def by_frequency(counts: dict[Any, int]) -> list[Any]:
+def by_frequency(counts: dict[T, int]) -> list[T]:
     return sorted(counts, key=lambda value: (-counts[value], str(value)))
 
 
@@ -206,7 +207,7 @@ def spelled_as(known: list[Any], cells: list[Cell]) -> list[Any]:
     return for_each(meant, cells)
 
 
-def for_each(function: Any, cells: list[Cell]) -> list[Any]:
+def for_each(function: Callable[[Cell], T], cells: list[Cell]) -> list[T]:
     """The function of each cell, worked out once for each distinct one."""
     results = {cell: function(cell) for cell in set(cells)}
     return [results[cell] for cell in cells]

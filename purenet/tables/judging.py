@@ -17,7 +17,7 @@ from .targets import answer_columns, decode_labels, encode_labels
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, TypedDict, Union
+    from typing import TypedDict, Union
 
     from ..support.scores import Groups, Scores
     from ..support.types import Matrix, Vector
@@ -113,15 +113,16 @@ def column_importance(model: Model, sheet: Sheet, truth: Columns) -> list[Leanin
     names = [name for name, plan in zip(names, model.columns_) if plan["kind"] != "ignored"]
     leanings: list[Leaning] = []
     for k in heaviest(model, plans, columns):
-        mixed: Any = {key: v and pick(v, order) for key, v in lists_of(columns[k])}
-        mixed["start"] = columns[k]["start"]
+        mixed = reordered(columns[k], order)
         score = measured(model, columns[:k] + [mixed] + columns[k + 1 :], truth)[1]
         leanings.append({"column": names[k], "drop": whole - score, "measure": measure})
     return sorted(leanings, key=lambda leaning: -leaning["drop"])
 
 
-def lists_of(column: Encoded) -> list[tuple[str, list[Any]]]:
-    return [("z", column["z"]), ("squashed", column["squashed"]), ("lit", column["lit"])]
+def reordered(column: Encoded, order: list[int]) -> Encoded:
+    z, squashed = [v and pick(v, order) for v in (column["z"], column["squashed"])]
+    lit = column["lit"] and pick(column["lit"], order)
+    return {"start": column["start"], "z": z, "squashed": squashed, "lit": lit}
 
 
 def heaviest(model: Model, plans: list[Plan], columns: list[Encoded]) -> list[int]:
