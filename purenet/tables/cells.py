@@ -47,7 +47,7 @@ def is_missing(cell: Cell) -> bool:
 def lacks_number(cell: Cell) -> bool:
     """Whether the cell is a way to write "no value" in a column of numbers."""
     text = cell.strip() if isinstance(cell, str) else ""
-    is_error = text[:3] == "###" or text[:4] == "Err:" or text[:3:2] == "#/"  # as in #N/V
+    is_error = text[:3] == "###" or text[:4] == "Err:" or text[:1] + text[2:3] == "#/"  # as in #N/V
     return is_missing(cell) or is_error or text.lower() in NO_NUMBER
 
 
