@@ -10,10 +10,12 @@ from math import inf, isfinite
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any
+    from collections.abc import Iterable, Sequence, Sized
+    from typing import Any, TypeVar
 
-    from .types import Matrix, Vector
+    from .types import Matrix, Rows, Vector
+
+    T = TypeVar("T")
 
 MAX_PARAMETERS = 10_000_000
 OUR_SPELLINGS = {
@@ -30,7 +32,7 @@ OUR_SPELLINGS = {
 }
 
 
-def shown(value: Any) -> str:
+def shown(value: object) -> str:
     """A value as an error message quotes it: escaped, and cut short."""
     text = repr(value)
     return text if len(text) <= 60 else text[:57] + "..."
@@ -54,11 +56,11 @@ def as_list(values: Any, name: str) -> list[Any]:
     raise TypeError(f"{name} must be a list, not {shown(values)}")
 
 
-def pick(values: list[Any], positions: list[int]) -> list[Any]:
+def pick(values: Sequence[T], positions: Iterable[int]) -> list[T]:
     return [values[i] for i in positions]
 
 
-def is_sequence(value: Any) -> bool:
+def is_sequence(value: object) -> bool:
     return isinstance(value, (list, tuple)) or getattr(value, "ndim", 0) > 0
 
 
@@ -108,7 +110,7 @@ def check_count(value: Any, name: str, least: int = 1) -> int:
     return value
 
 
-def check_name(value: Any, name: str, known: Iterable[str]) -> str:
+def check_name(value: object, name: str, known: Iterable[str]) -> str:
     """One of the `known` names."""
     if not isinstance(value, str) or value not in known:
         raise ValueError(f"unknown {name} {shown(value)}: choose from {', '.join(sorted(known))}")
@@ -135,7 +137,7 @@ def check_rows(values: Any, name: str, width: int | None = None) -> Matrix:
     return rows
 
 
-def check_same_length(x: Any, y: Any, x_name: str = "x", y_name: str = "y") -> None:
+def check_same_length(x: Sized, y: Sized, x_name: str = "x", y_name: str = "y") -> None:
     if len(x) != len(y):
         raise ValueError(
             f"{x_name} has {len(x)} rows but {y_name} has {len(y)}: they must be the same length"
@@ -193,13 +195,13 @@ def check_factors(a: Any, b: Any) -> tuple[Matrix, Matrix]:
     return a, b
 
 
-def check_rectangle(a: Any) -> Any:
+def check_rectangle(a: Rows) -> Rows:
     if len(set(map(len, a))) > 1:  # zip would cut the longer rows short in silence
         raise ValueError("cannot transpose rows of different lengths: make them all one length")
     return a
 
 
-def check_function(value: Any, name: str, remedy: str = "") -> None:
+def check_function(value: object, name: str, remedy: str = "") -> None:
     """Some hosts have no `callable`, so this refuses the usual slips."""
     if value is None or isinstance(value, (str, int, float, list, tuple, dict)):
         raise TypeError(f"{name} must be a function, not {shown(value)}{remedy}")

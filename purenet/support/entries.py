@@ -21,7 +21,7 @@ def require_numbers(data: Any, keys: tuple[str, ...]) -> None:
         require(is_finite_number(entry(data, key, (int, float))), key)
 
 
-def is_finite_number(value: Any) -> bool:
+def is_finite_number(value: object) -> bool:
     return isinstance(value, (int, float)) and abs(value) <= 1e308 and isfinite(value)
 
 

@@ -164,7 +164,7 @@ def check_targets(y: list[Any], output: str, width: int, name: str) -> Matrix:
         return [[value] for value in check_numbers(y, name)]
     if output not in CROSSENTROPY_FOR:
         raise ValueError(f"the network has {width} outputs, so give {name} as rows of {width}")
-    rows: dict[Any, Vector] = {}  # equal labels share one row
+    rows: dict[object, Vector] = {}  # equal labels share one row
     for i, label in enumerate(y):
         if type(label) is not int or label not in rows:
             if is_sequence(label) or label not in range(width):

@@ -202,12 +202,12 @@ def convolution(options):
     x, y = examples("mnist", [784], 1280, options)
 
     def ours():
-        layers = [Conv2D(24, 6, "relu", stride=2), MaxPool2D(2), Conv2D(48, 3, "relu"), Flatten()]
-        net = Sequential([*layers, Dense(64, "relu"), Dense(10, "softmax")], (28, 28, 1))
+        layers = [Conv2D(24, 6, "relu", stride=2), MaxPool2D(2), Conv2D(96, 4, "relu", stride=2)]
+        net = Sequential([*layers, Flatten(), Dense(64, "relu"), Dense(10, "softmax")], (28, 28, 1))
         return lambda: fit(net, x, y, optimizer=OPTIMIZERS["momentum"](), epochs=1), len(x)
 
     def plain():
-        net = ConvBaseline(28, [(24, 6, 2, 2), (48, 3, 1, 1)], [64, 10])
+        net = ConvBaseline(28, [(24, 6, 2, 2), (96, 4, 2, 1)], [64, 10])
         return lambda: net.epoch(x[:64], y[:64], 32), 64
 
     ours, theirs = race({"purenet": ours, "baseline": plain}, options.rounds).values()
