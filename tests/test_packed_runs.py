@@ -90,6 +90,12 @@ class LikeFloats(Case):
             gap = self.gap(lambda: MLP([40, 32, 2], "tanh"), X, Y, optimizer, epochs=3)
             self.assertLess(gap, 0.01)
 
+    def test_a_rate_of_zero_does_not_even_round_them(self):
+        net = MLP([40, 32, 2])
+        with in_lanes():
+            fit(net, X, Y, optimizer=SGD(0), epochs=1)
+        self.assertEqual(net.weights, MLP([40, 32, 2]).weights)
+
     def test_sparse_rows_train_and_predict_as_dense_ones(self):
         x = random_rows(random.Random(1), 128, 200, 0.05)
         sparse = SparseRows([{j: v for j, v in enumerate(row) if v or j == 7} for row in x], 200)

@@ -94,7 +94,7 @@ class Packed:
     def add_scaled(self, factor: float, b: Rows) -> Packed:
         lanes = lanes_add_scaled(self.of(self), factor, self.of(b))
         if lanes:
-            return self.result(lanes)
+            return self.copied() if lanes is self.lanes else self.result(lanes)
         pairs = zip(self.floats(), self.of(b).floats())  # a change too small for these lanes
         return Packed(self.bits, [[u + factor * v for u, v in zip(*pair)] for pair in pairs])
 
