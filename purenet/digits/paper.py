@@ -50,12 +50,18 @@ class InkSheet:
 def remove_paper(grid: Grid, white: float, is_card: bool = False) -> InkSheet:
     """How far each cell departs from the paper around it, towards the ink: dark, on a card."""
     sides = (len(grid), len(grid[0]))
+    bare = None if is_card or max(sides) > SMALL_PICTURE else spotless_tone(grid)
+    if bare is not None:
+        ink = [[abs(tone - bare) / white for tone in row] for row in grid]
+        return InkSheet(ink, 0.0, [[1.0] * sides[1]] * sides[0])
     if min(sides) < 12 or (max(sides) <= SMALL_PICTURE and not is_card and paper_is_even(grid)):
         ink = [[tone / white for tone in row] for row in remove_even_paper(grid)]
         page = [[1.0] * sides[1]] * sides[0]
     else:
         ink, page = remove_shaded_paper(grid, white, not is_card and ink_is_light(grid))
     level, grain = paper_and_grain(ink, page)
+    if min(sides) < 12 and max(map(max, ink)) > 0.6:  # a bold 1 leaves too little paper to measure
+        level = grain = 0.0
     if max(map(max, ink)) - level < 16 * grain and min(sides) > SMALL_PICTURE / 2:
         ink = blur_grid(ink)  # faint pencil: noise fades faster than strokes do
         level, grain = paper_and_grain(ink, page)
@@ -73,6 +79,20 @@ def find_object(image: Grid, white: float) -> Grid:
     paper, grain = paper_and_grain(ink, [[1.0] * len(ink[0])] * len(ink))
     least = min(max(0.02 * peak, paper + 4 * grain), peak / 4)
     return trim_grid([[tone if tone > least else 0.0 for tone in row] for row in ink])
+
+
+def spotless_tone(grid: Grid) -> float | None:
+    """The paper's tone, if it is exactly the picture's lightest or darkest, as on a screen.
+
+    However much of a close crop is ink, such paper holds corners, and has no grain to measure.
+    """
+    corners = [row[x] for row in (grid[0], grid[-1]) for x in (0, -1)]
+    low, high = min(map(min, grid)), max(map(max, grid))
+    for tone, other in ((low, high), (high, low)):
+        is_common = 5 * sum([row.count(tone) for row in grid]) > len(grid) * len(grid[0])
+        if is_common and corners.count(tone) >= 3 and other not in corners:
+            return tone
+    return None
 
 
 def paper_is_even(grid: Grid) -> bool:
