@@ -38,7 +38,7 @@ def run(args: Namespace, screen: Screen) -> None:
 def take_port(port: int | None) -> PadServer:
     """The port that was asked for; or the usual one, or the next that is free."""
     if port is not None and not 0 <= port <= 65535:
-        raise ValueError("--port must be from 1 to 65535")
+        raise ValueError("--port must be from 1 to 65535, or 0 for any free one")
     for number in range(USUAL_PORT, USUAL_PORT + 20) if port is None else [port]:
         try:
             return PadServer(number)
