@@ -22,8 +22,13 @@ from purenet.digits.recipes import HANDWRITING, QUICK
 ROOT = Path(__file__).resolve().parent.parent
 
 
+def is_installed(module):
+    package = module.partition(".")[0]
+    return importlib.util.find_spec(package) and importlib.util.find_spec(module)
+
+
 def needs(*modules):
-    absent = [name for name in modules if not importlib.util.find_spec(name)]
+    absent = [name for name in modules if not is_installed(name)]
     return unittest.skipIf(absent, f"not installed: {', '.join(absent)}")
 
 

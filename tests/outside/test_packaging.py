@@ -14,7 +14,7 @@ def files_in(folder):
     return sorted(path.relative_to(folder) for path in files)
 
 
-@needs("build", "setuptools")
+@needs("build", "setuptools.command.bdist_wheel")
 @unittest.skipUnless(shutil.which("git"), "git is not on PATH")
 class Installing(FolderCase):
     def setUp(self):

@@ -18,6 +18,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from ...tables.cells import name_key
+from ..pieces import read_at_most
 from .cells import is_number, shown
 
 MAX_MEGABYTES = 500
@@ -56,7 +57,7 @@ def read_text(source: Any, encoding: str) -> str:
             raise too_large
         with open(source, "rb") as file:
             return read_text(file, encoding)
-    data: bytes | str = source.read(most + 1)
+    data: bytes | str = read_at_most(source, most + 1)
     if len(data) > most:
         raise too_large
     if isinstance(data, str):
