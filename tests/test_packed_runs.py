@@ -83,7 +83,8 @@ class LikeFloats(Case):
             layers = [Conv2D(6, 3, "relu", padding="same"), MaxPool2D(2), Conv2D(8, 2, "tanh")]
             return Sequential([*layers, Flatten(), Dense(2, "softmax")], (5, 4, 2))
 
-        self.assertLess(self.gap(make, X, Y, SGD(0.05, 0.9), epochs=1), 0.02)
+        with in_lanes():  # where there is math.sumprod, floats would be chosen for one so small
+            self.assertLess(self.gap(make, X, Y, SGD(0.05, 0.9), epochs=1), 0.02)
 
     def test_a_tiny_rate_still_moves_the_weights_by_the_right_amount(self):
         for optimizer in (SGD(1e-7), SGD(1e-7, 0.9), Adam(1e-7), LayerAdam(1e-7), SGD(1e-5, 0.9)):

@@ -6,6 +6,7 @@ nothing is unpacked from one batch to the next, unless someone asks for `net.wei
 
 from __future__ import annotations
 
+from ..losses import absolute_error
 from ..network import forward_pass
 from ..packed.matrices import Packed
 from .examples import dense_rows, some_rows
@@ -51,6 +52,8 @@ class InLanes:
     def __init__(self, net: Sequential, data: Examples, loss: Loss) -> None:
         self.net, self.data, self.loss, self.steps = net, data, loss, net.steps_for(loss)
         self.choices, self.bits, self.next_check, self.gap = [32, 64], 0, 0, 32
+        if loss is absolute_error:  # its gradient is the error's sign, which rounding would flip
+            self.choices = [64]
         self.first = net.steps[0]
         self.stored: PackedRows | None = None
         if not (net.packed_weights and net.optimizer.steps):

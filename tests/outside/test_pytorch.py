@@ -67,7 +67,7 @@ def gap_in_ten_steps(net, x, y, loss, ours, theirs):
     wanted = map(flat, their_steps(net, x, y, loss, theirs, len(x) // 10)[0])
     with lanes_used() as used:
         fit(net, x, y, loss=loss, optimizer=ours, shuffle=False, **options)
-    assert used == [32], used
+    assert used == [64 if loss == "mae" else 32], used
     layers = zip(map(flat, net.weights), wanted, start)
     return max(math.dist(got, goal) / math.dist(goal, first) for got, goal, first in layers)
 
@@ -95,11 +95,11 @@ class Training(Case):
 
     def test_ten_steps_move_the_weights_alike_for_every_activation_and_loss(self):
         y = [[float(k == label) for k in range(4)] for label in Y]
-        cases = itertools.product(["relu", "sigmoid", "tanh", "linear"], PAIRS)
-        for i, (hidden, (output, loss)) in enumerate(cases):
-            with self.subTest(hidden=hidden, output=output, loss=loss):
+        cases = itertools.product(["relu", "sigmoid", "tanh", "linear"], PAIRS, [1, 2])
+        for hidden, (output, loss), optimizer in cases:
+            with self.subTest(hidden=hidden, output=output, loss=loss, optimizer=optimizer):
                 net = MLP([60, 32, 16, 4], hidden, output)
-                gap = gap_in_ten_steps(net, X, y, loss, *self.optimizers()[1 + i % 2])
+                gap = gap_in_ten_steps(net, X, y, loss, *self.optimizers()[optimizer])
                 self.assertLess(gap, 0.05)
 
 
