@@ -33,6 +33,10 @@ class WithScikitLearn(Case):
         self.assertGreater(found.score(*fruit(50, 1)), 0.9)
 
     def test_grid_search(self):
+        from joblib.externals.loky import get_reusable_executor
+
+        # Its idle workers would keep this process from ending for five minutes.
+        self.addCleanup(lambda: get_reusable_executor(reuse=True).shutdown())
         self.search()
 
     @needs("distributed")

@@ -30,7 +30,7 @@ class Labs(FolderCase):
             results.append([net.evaluate([(image, label)]), net.feed_forward(image)])
         self.assertEqual(results, [[1, results[0][1]]] * 3)
 
-    @needs("setuptools")
+    @needs("setuptools.command.bdist_wheel")
     def test_installed(self):
         source, target = self.folder / "source", self.folder / "installed"
         shutil.copytree(ROOT / "purenet", source / "purenet")
