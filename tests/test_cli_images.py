@@ -73,6 +73,12 @@ class Images(FolderCase):
         self.cli("predict", model, self.folder / "in", "--output", self.folder / "out.csv")
         self.assertIn(",,274,", (self.folder / "out.csv").read_text("utf-8"))
 
+    def test_a_negative_digit_is_text_alone(self):
+        save_model(quick_reader(), model := self.folder / "m.json")
+        write_picture(self.folder / "a.png", number("-4", pace=0.8))
+        (record,) = self.cli_json("predict", model, self.folder / "a.png")
+        self.assertEqual((record["text"], record["prediction"]), ("-4", None))
+
     def test_a_folder_of_classes(self):
         for name, digit in [("ring", 0), ("sieben ä", 7)]:
             for height in range(28, 40, 2):

@@ -72,6 +72,20 @@ class Pages(Case):
     def assert_reads(self, image, text):
         self.assertEqual(quick_reader().read(image), text)
 
+    def test_signs_are_read_with_their_numbers(self):
+        for text in ("-4", "2.7", "4,0", "20-7", "-2.4\n7,2   -1"):
+            for paper in (list, ruled):
+                with self.subTest(paper=paper.__name__, text=text):
+                    image = photo(paper(number(text, pace=0.8)))
+                    self.assert_reads(image, " ".join(filter(None, text.split(" "))))
+
+    def test_other_small_marks_are_no_signs(self):
+        for text, wanted in {"2:7": "27", "27.": "27", "27-": "27", "2..7": "27"}.items():
+            self.assert_reads(photo(number(text)), wanted)
+        faint = rule(number("27", pace=1.4), (76, 67), (77, 68), 4, 0.55)
+        self.assert_reads(photo(faint), "27")
+        self.assert_reads(photo(rule(faint, (76, 67), (77, 68), 4)), "2.7")
+
     def test_lines_of_the_paper_go_and_a_straight_one_stays(self):
         for paper in (ruled, squared, boxed, underlined, slivered):
             for text in ("1", "4", "270"):

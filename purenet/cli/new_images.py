@@ -56,7 +56,7 @@ def read_picture(model: DigitReader, path: str, screen: Screen) -> dict[str, obj
     captions = ["?" if mark["unsure"] else label_text(mark["label"]) for mark in marks]
     pictures = [mark["picture"] for mark in marks]
     show_pictures(screen, list(zip(pictures, captions if marks[1:] else ["what it saw"])))
-    if marks[1:]:
+    if marks[1:] or marks[0]["before"]:
         return {"text": text}
     return {
         "prediction": None if marks[0]["unsure"] else marks[0]["label"],

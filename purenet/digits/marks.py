@@ -14,6 +14,7 @@ from .page import find_writing, is_cut_off
 from .paper import BLANK_IMAGE
 from .pieces import even_pen, join_pieces
 from .seeing import WRITING_FRAMES, frame_ink, is_framed, see_grid
+from .signs import sign_before
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
         unsure: bool
         picture: list[float]
         box: PixelBox
-        before: str  # what parts it from the mark before: nothing, a space or a new line
+        before: str  # any space or new line in front of it, then any minus, point or comma
 
 
 UNSURE_BELOW = 0.38  # on MNIST's training split, this doubts under 1% of real digits
@@ -73,7 +74,8 @@ class Reading:
         for line in arrange_lines(self.without_neighbours(writing, digits)):
             befores = [" " if starts else "" for starts in starts_a_number(line)]
             befores[0] = "\n" if marks else ""
-            for digit, before in zip(line, befores):
+            for digit, gap in zip(line, befores):
+                before = gap + sign_before(digit, writing.signs)
                 marks.append(self.mark(self.picture(digit), writing.pixel_box(digit), before))
         return marks
 

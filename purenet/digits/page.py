@@ -13,6 +13,7 @@ from .grids import grid_columns, grid_sides, middle_value, shrink_grid, white_le
 from .paper import BLANK_IMAGE, SMALL_PICTURE, remove_paper
 from .pieces import heaviest_first, ink_pieces, join_pieces, usual_height
 from .ruling import pieces_without_rules
+from .signs import find_signs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +35,10 @@ class Writing:
     ) -> None:
         self.factor, self.top, self.left = factor, top, left
         self.sheet = remove_paper(shrink_grid(image, factor), white_level(image), is_card)
-        self.pieces = written_pieces(self.sheet, is_ruled)
+        pieces = written_pieces(self.sheet, is_ruled)
+        self.signs = find_signs(pieces) if is_ruled and len(pieces) > 1 else []
+        apart = [sign[1] for sign in self.signs]
+        self.pieces = [piece for piece in pieces if piece not in apart]
 
     def pixel_box(self, piece: Piece, margin: int = 0) -> PixelBox:
         return (

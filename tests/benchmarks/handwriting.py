@@ -24,7 +24,7 @@ from purenet.digits.marks import UNSURE_BELOW
 from purenet.files import load_model, read_image
 from purenet.files.images.idx import read_idx_split
 
-from .scenes import PAPERS, letter, scene, scribble
+from .scenes import PAPERS, letter, scene, scribble, sign
 
 LETTERS = "AEFHKMNRVWXYkmwx"
 
@@ -85,24 +85,31 @@ def recipes(options, folder, images, labels):
 def papers(options, folder, images, labels):
     model, rng = options.model, np.random.default_rng(5)
     reader = load_model(model) if model else trained(folder, "--handwriting", "--seed", 0)[0]
-    cases = [(paper, 1, (0.1, 0.6)) for paper in PAPERS]
-    cases += [(paper, 4, (0.1, 0.6)) for paper in PAPERS[:3]] + [("plain", 4, (-0.08, 0.1))]
-    yield "paper", "digits", "tidy", "rough", "ms a picture"
-    for paper, length, gaps in cases:
+    cases = [(paper, "0", (0.1, 0.6)) for paper in PAPERS]
+    cases += [(paper, "0000", (0.1, 0.6)) for paper in PAPERS[:3]]
+    cases += [("plain", "0000", (-0.08, 0.1))]
+    cases += [("ruled", form, (0.1, 0.6)) for form in ("-00", "0.0", "0,0")]
+    yield "paper", "form", "tidy", "rough", "ms a picture"
+    for paper, form, gaps in cases:
         shares, seconds = [], []
         for is_rough in (False, True):
             hits = []
-            for _ in range(options.count // (1 + is_rough) // min(length, 2)):
-                chosen = rng.integers(len(labels), size=length)
-                marks = [np.reshape(images[i], (28, 28)) for i in chosen]
+            for _ in range(options.count // (1 + is_rough) // min(len(form), 2)):
+                text, marks = "", []
+                for character, i in zip(form, rng.integers(len(labels), size=len(form))):
+                    is_digit = character == "0"
+                    text += str(labels[i]) if is_digit else character
+                    marks.append(
+                        np.reshape(images[i], (28, 28)) if is_digit else sign(text[-1], rng)
+                    )
                 (folder / "scene").write_bytes(scene(paper, marks, rng, is_rough, gaps))
                 image, start = read_image(folder / "scene"), time.process_time()
-                hits.append(reader.read(image) == "".join(str(labels[i]) for i in chosen))
+                hits.append(reader.read(image) == text)
                 seconds.append(time.process_time() - start)
             shares.append(f"{np.mean(hits):.1%}")
         yield (
             paper + ", touching" * (gaps[0] < 0),
-            length,
+            form,
             *shares,
             f"{1000 * np.mean(seconds):.0f}",
         )

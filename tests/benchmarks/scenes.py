@@ -191,6 +191,24 @@ def scribble(rng):
     return as_mark(image)
 
 
+def sign(character, rng):
+    """A minus, a point or a comma, where it would stand beside one of MNIST's digits."""
+    pen = rng.uniform(22, 30)
+    if character == "-":
+        start, length = (70, rng.uniform(120, 165)), rng.uniform(70, 140)
+        way = (length, length * rng.uniform(-0.15, 0.1))
+    elif character == ",":
+        start, length = (150, rng.uniform(195, 220)), rng.uniform(30, 50)
+        way = (-length * rng.uniform(0.1, 0.6), length)
+    else:
+        start, way = (140, rng.uniform(205, 240)), rng.uniform(-6, 6, 2)
+        pen *= rng.uniform(1, 1.4)
+    image = Image.new("L", (280, 280))
+    for share in np.linspace(0, 1, 30):
+        ImageDraw.Draw(image).circle(tuple(start + share * np.array(way)), pen / 2, 255)
+    return np.array(image.reduce(10)) / 255
+
+
 def letter(font, character, rng):
     """A printed letter, bent and slanted as a hand would."""
     image = Image.new("L", (200, 200))
