@@ -213,6 +213,11 @@ class Deciding(Case):
         for train, test in sides(rows, lambda row: days_in(row["when"], False), folds=3):
             self.assertLess(max(train), min(test))
 
+    def test_a_date_of_birth_does_not_hold_the_youngest_out(self):
+        for name, split in [("Date of Birth", "random"), ("DOB", "random"), ("visit", "latest")]:
+            rows = table(100, **{name: lambda i, r: day(-97 * i), "y": lambda i, r: r.random()})
+            self.assertEqual(train_table(rows, epochs=1)[1]["split"], split)
+
     def test_the_hour_is_learned(self):
         rows = table(
             300, at=lambda i, r: f"{day(i // 24)} {i % 24}:30", y=lambda i, r: i % 24 in (8, 17)

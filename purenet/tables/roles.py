@@ -180,6 +180,12 @@ def are_dates_in_digits(values: list[float], name: Name) -> bool:
     return is_unix or bool(stems & word_set("dat timestamp created updated dob fecha"))
 
 
+def named_like_birth(name: Name) -> bool:
+    """Such a date gives an age, and not the moment of the row."""
+    stems = ("birth", "born", "dob", "geb", "naissance", "nacimiento", "nascimento", "nascita")
+    return any(word.startswith(stem) for word in name_words(name) for stem in stems)
+
+
 def identity_in(name: Name, cells: list[Cell], answers: list[Any]) -> str:
     """For a column named like an id: "id", "group", or "" if it is a category, as store_id is."""
     count = len(set(cells))

@@ -6,7 +6,7 @@ from ..support.checks import check_count, pick, shown
 from .estimators import Classifier, Lesson, Regressor
 from .judging import answers_of, column_importance, score_answers, suspect_notes, unpredicted_notes
 from .kinds import column_numbers, read_numbers
-from .roles import decide_roles, role_notes
+from .roles import decide_roles, named_like_birth, role_notes
 from .sheet import as_sheet, counted, listed
 from .splits import find_groups, folds_in_time, group_column, random_folds, split_groups
 from .tasks import decide_task, find_target, read_target
@@ -177,7 +177,7 @@ class Study:
         """With dates, a model is for the future: so it is tested on rows later than it has seen."""
         dated: list[tuple[float, str, Numbers]] = []
         for role in self.sheet.roles:
-            if role["kind"] == "date":
+            if role["kind"] == "date" and not named_like_birth(role["name"]):
                 days = read_numbers(role, self.sheet, role["name"])
                 known = sorted([day for day in days if day is not None])
                 if 2 * len(known) > len(days):
