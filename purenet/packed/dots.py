@@ -8,7 +8,7 @@ from __future__ import annotations
 from .lanes import SUMPROD
 
 try:
-    from itertools import compress, repeat
+    from itertools import compress
     from operator import mul
 except ImportError:
     pass  # then nothing here is called
@@ -25,8 +25,8 @@ DOT_COST = 8 if SUMPROD else 16  # nanoseconds for each multiply-add, roughly
 def float_product(a: Rows, b: Rows) -> Matrix:
     """A·B, for plain rows."""
     width = len(b[0])
-    if len(b) == 1:
-        return [[u * v for v in b[0]] if u else [0.0] * width for (u,) in a]
+    if len(b) == 1 or (len(b) <= 4 and width <= 32):
+        return short_sums(a, b)
     if width < 4 or (len(b) <= 32 and width <= 16):  # too small for skipping zeros to pay
         return dot_products(a, list(zip(*b)))
     columns: Rows = []
@@ -34,8 +34,8 @@ def float_product(a: Rows, b: Rows) -> Matrix:
     for row in a:
         factors = list(filter(None, row))
         crowded = len(factors) * (DOT_COST + 7 + 30 / width) > len(b) * DOT_COST  # few zeros
-        if len(factors) < 4:
-            result.append(short_sum(factors, list(compress(b, row)), width))
+        if len(factors) <= 4:
+            result += short_sums([factors], list(compress(b, row))) if factors else [[0.0] * width]
         elif crowded and len(a) > 3:  # the rows share one transposing; zeros add exactly nothing
             if not columns:  # for many rows, fresh copies pay: they lie together in memory
                 columns = [[v * 1.0 for v in c] if len(a) > 40 else c for c in zip(*b)]
@@ -55,13 +55,16 @@ def dot_products(rows: Rows, columns: Iterable[Row]) -> Matrix:
     return [[sum(map(mul, row, column)) for column in columns] for row in rows]
 
 
-def short_sum(factors: Vector, rows: list[Row], width: int) -> Vector:
-    if not factors:
-        return [0.0] * width
-    total = list(map(mul, repeat(factors[0]), rows[0]))
-    for factor, row in zip(factors[1:], rows[1:]):
-        total = [t + factor * v for t, v in zip(total, row)]
-    return total
+def short_sums(a: Rows, b: Rows) -> Matrix:
+    """A·B where B has four rows at most: so few terms cost less written out than as a call."""
+    if len(b) == 1:
+        return [[t * p for p in b[0]] if t else [0.0] * len(b[0]) for (t,) in a]
+    columns = list(zip(*b))
+    if len(b) == 2:
+        return [[t * p + u * q for p, q in columns] for t, u in a]
+    if len(b) == 3:
+        return [[t * p + u * q + v * r for p, q, r in columns] for t, u, v in a]
+    return [[t * p + u * q + v * r + w * s for p, q, r, s in columns] for t, u, v, w in a]
 
 
 def merge_equal_factors(factors: Vector, rows: list[Row]) -> tuple[Vector, list[Row]]:
