@@ -123,7 +123,7 @@ def add_training(parser: ArgumentParser) -> None:
 
 
 def add_reading(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("reading CSV files (decided from the file)").add_argument
+    add = parser.add_argument_group("CSV files (default: as the file shows)").add_argument
     add("--encoding", metavar="NAME", default="utf-8", help="such as cp1252; default: utf-8")
     add("--separator", metavar="S", help="such as ';', tab or space")
     add("--decimal", metavar="MARK", choices=(".", ","), help="'.' or ','")
