@@ -3,10 +3,12 @@
 import math
 
 from purenet.digits.cards import card_box
+from purenet.digits.grids import blur_grid
 from purenet.digits.grouping import gather_strokes
 from purenet.digits.page import find_writing
+from purenet.digits.paper import ink_is_light
 
-from .pages import on_paper, rule
+from .pages import cropped, drawn, on_paper, rule
 from .support import Case
 
 
@@ -35,6 +37,19 @@ class HardPageTest(Case):
         ink = strokes(120, 120, 1, [(55, 52), (65, 52), (58, 68)])
         image = lit(ink, lambda x, y: 0.9 if max(abs(x - 0.5), abs(y - 0.5)) < 0.14 else 0.2)
         self.assert_boxes(image, (55, 52, 66, 69))
+
+    def test_a_page_half_in_shadow_is_still_a_page(self):
+        def light(x, y):
+            return 0.1 if max(abs(x - 0.5), abs(y - 0.5)) > 0.21 else 0.9 if y < 0.48 else 0.4
+
+        ink = strokes(240, 240, 4, [(106, 100), (134, 100), (116, 140)])
+        self.assert_boxes(lit(ink, light), (106, 100, 138, 144))
+
+    def test_fat_chalk_that_fades_to_the_frame_is_not_a_page(self):
+        ink = drawn(2, 70, 16, (130, 130), (20, 20))
+        for _ in range(14):
+            ink = blur_grid(ink)
+        self.assertTrue(ink_is_light(cropped(ink)))
 
     def test_a_bold_chalk_zero_is_not_a_page(self):
         for hole in range(6, 30, 3):

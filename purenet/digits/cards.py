@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from math import floor
 
-from .grids import grid_sides, middle_value, shrink_grid
+from .grids import grid_sides, middle_value, shrink_grid, spread_dark, spread_light
 from .paper import sharpest_stroke
 from .pieces import ink_pieces
 
@@ -27,8 +27,13 @@ def card_box(image: Grid) -> tuple[int, int, int, int] | None:
     desk, light = middle_value([t for side in sides for t in side], 0.3), max(map(max, grid))
     if desk >= 0.75 * light:
         return None
-    pieces = ink_pieces([[float(2 * tone > desk + light) for tone in row] for row in grid], 0.0)
-    if not pieces or not is_marked_sheet(pieces[0], image, factor, light):
+    grid = spread_light(spread_dark(grid, 5, 2), 5, 2)  # wipes out the light streaks of wood
+    for share in (0.15, 0.3):  # the dimmest first, as part of the page may be in shadow
+        level = desk + share * (light - desk)
+        pieces = ink_pieces([[float(tone > level) for tone in row] for row in grid], 0.0)
+        if pieces and is_marked_sheet(pieces[0], image, factor, light):
+            break
+    else:
         return None
     if sum([2 * max(side) > desk + light for side in sides]) > 1:
         return 0, 0, len(image[0]), len(image)  # the page may go on in a shadow

@@ -159,22 +159,33 @@ def ink_is_light(grid: Grid) -> bool:
     side = min(len(grid), len(grid[0]))
     skip = 1 + side // 40
     lines = grid[::skip] + grid_columns(grid)[::skip]
-    light = dark = 0.0
-    for gap in (2, 2 + side // 24, 2 + side // 8, side // 4):
-        for line in lines:
-            for a, b, c in zip(line, line[gap:], line[2 * gap :]):
-                if b > a and b > c:
-                    light += (b - max(a, c)) ** 3 / gap
-                elif b < a and b < c:
-                    dark += (min(a, c) - b) ** 3 / gap
-    middle = (min(map(min, lines)) + max(map(max, lines))) / 2
+    gaps = (2, 2 + side // 24, 2 + side // 8, side // 4)
+    lights, darks = zip(*[ridges_and_valleys(lines, gap) for gap in gaps])
+    low, high = min(map(min, lines)), max(map(max, lines))
+    middle = (low + high) / 2
     block = int(min(side / 5, max(len(grid), len(grid[0])) / 10))
     is_broad = max(map(max, spread_dark(shrink_grid(grid, block), 3, 0))) > middle
-    is_page = is_broad and not is_tight_crop(grid)
+    is_ridge = lights[2] > 1.5 * darks[2] and lights[3] > darks[3]
+    is_fat_chalk = is_ridge and sharpest_stroke(lines, gaps[1]) > middle - low  # and not a glow
+    is_written_on = lights[1] < darks[1] and lights[2] < darks[2]
+    is_page = (is_written_on or (is_broad and not is_fat_chalk)) and not is_tight_crop(grid)
     is_page = is_page or (
         is_mostly_light(grid) and middle_value([t for line in lines for t in line], 0.65) > middle
     )
-    return light > (6.0 if is_page else 0.5) * dark  # a broad, light area is likely the paper
+    odds = 6.0 if is_page else 0.5  # a broad, light area is likely the paper
+    return bool(sum(lights) > odds * sum(darks))
+
+
+def ridges_and_valleys(lines: Grid, gap: int) -> tuple[float, float]:
+    """How much cells stand above, and below, both of those that lie `gap` away."""
+    light = dark = 0.0
+    for line in lines:
+        for a, b, c in zip(line, line[gap:], line[2 * gap :]):
+            if b > a and b > c:
+                light += (b - max(a, c)) ** 3 / gap
+            elif b < a and b < c:
+                dark += (min(a, c) - b) ** 3 / gap
+    return light, dark
 
 
 def bare_paper(image: Grid, block: int) -> Grid:
