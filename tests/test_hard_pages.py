@@ -99,6 +99,20 @@ class HardPageTest(Case):
         )
         self.assert_boxes(image, (40, 30, 63, 67))
 
+    def test_soft_specks_and_a_folded_page_are_blank(self):
+        def specks(x, y):
+            near = min(math.hypot(x - 0.3, y - 0.4), math.hypot(x - 0.6, y - 0.7))
+            return 0.9 - 0.4 * math.exp(-((near / 0.016) ** 2))
+
+        def fold(x, y):
+            return 0.9 - 0.17 * (x + y / 4 > 0.5) * math.exp(
+                -20 * math.hypot(x - 0.4, y - 0.5) ** 2
+            )
+
+        for light in (specks, fold):
+            with self.subTest(light.__name__):
+                self.assert_refuses("blank", find_writing, lit(strokes(150, 150, 0), light))
+
     def test_a_faint_crease_across_the_page_is_not_a_one(self):
         image = lit(strokes(80, 80, 2, [(58, 0), (24, 78)]), strength=0.1)
         self.assertRaisesRegex(ValueError, "blank", find_writing, image)

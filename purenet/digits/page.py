@@ -9,9 +9,9 @@ from __future__ import annotations
 from math import sqrt
 
 from .cards import card_box
-from .grids import grid_columns, grid_sides, middle_value, shrink_grid, white_level
-from .paper import BLANK_IMAGE, SMALL_PICTURE, remove_paper
-from .pieces import heaviest_first, ink_pieces, join_pieces, usual_height
+from .grids import blur_grid, grid_columns, grid_sides, middle_value, shrink_grid, white_level
+from .paper import BLANK_IMAGE, LEAST_CONTRAST, SMALL_PICTURE, remove_paper, sharpest_stroke
+from .pieces import Piece, heaviest_first, ink_pieces, join_pieces, usual_height
 from .ruling import pieces_without_rules
 from .signs import find_signs
 
@@ -19,7 +19,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .grids import Grid
     from .paper import InkSheet
-    from .pieces import Piece
 
     PixelBox = tuple[int, int, int, int]  # left, top, right, bottom
 
@@ -103,11 +102,15 @@ def is_crossed(sheet: InkSheet) -> bool:
     return any(map(min, grid_sides(sheet.ink, 0) + bands))
 
 
+def ink_around(sheet: InkSheet, piece: Piece, margin: int) -> Grid:
+    rows = sheet.ink[max(0, piece.top - margin) : piece.bottom + margin]
+    return [row[max(0, piece.left - margin) : piece.right + margin] for row in rows]
+
+
 def is_sharp(sheet: InkSheet, piece: Piece) -> bool:
     """Does the ink set in suddenly somewhere, as a pen's does and a shadow's does not?"""
     gap = 2 + piece.length // 20
-    rows = sheet.ink[max(0, piece.top - gap) : piece.bottom + gap]
-    rows = [row[max(0, piece.left - gap) : piece.right + gap] for row in rows]
+    rows = ink_around(sheet, piece, gap)
     lines = rows + grid_columns(rows)
     return any(abs(a - b) > 0.4 * piece.peak for line in lines for a, b in zip(line, line[gap:]))
 
@@ -167,12 +170,25 @@ def is_frame(outer: Piece, pieces: list[Piece]) -> bool:
 
 
 def is_speck(writing: Writing, side: int) -> bool:
-    """Is the heaviest piece only a blot, or one crumb of noise among many?"""
+    """Is the heaviest piece only a blot, a shadow, or one crumb of noise among many?"""
     main = writing.pieces[0]
     if len(writing.pieces) == 1 and not writing.sheet.grain and main.length > 6:
         return False  # on spotless paper, it was drawn
     if main.peak < 0.14 and (main.is_blot() or is_cut_off(writing.sheet, main)):
         return True  # a stain or a crease
+    large = [piece for piece in writing.pieces[:9] if piece.length > main.length / 8]
+    if not any(piece.peak > 0.3 or is_pen_line(writing.sheet, piece) for piece in large):
+        return True
     if len(writing.pieces) > 5 and main.length < 14 and main.peak < 12 * writing.sheet.grain:
         return True
-    return main.length < 4 or (main.is_blot() and main.length * writing.factor < side / 4)
+    core = Piece([cell for cell in main.cells if cell[2] > main.peak / 2])  # without the blur
+    is_dot = main.is_blot() or core.length < 6
+    return main.length < 4 or (is_dot and main.length * writing.factor < side / 4)
+
+
+def is_pen_line(sheet: InkSheet, piece: Piece) -> bool:
+    """Does faint ink stand clear of the noise, and both rise and fall steeply? A fold does not."""
+    gap = 2 + piece.length // 20
+    rows = blur_grid(ink_around(sheet, piece, gap))
+    lines = [line for line in rows + grid_columns(rows) if len(line) > gap]
+    return bool(lines) and sharpest_stroke(lines, gap) > max(0.4 * piece.peak, LEAST_CONTRAST)

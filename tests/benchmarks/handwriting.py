@@ -24,7 +24,7 @@ from purenet.digits.marks import UNSURE_BELOW
 from purenet.files import load_model, read_image
 from purenet.files.images.idx import read_idx_split
 
-from .scenes import PAPERS, letter, scene, scribble, sign
+from .scenes import PAPERS, blank_page, letter, scene, scribble, sign
 
 LETTERS = "AEFHKMNRVWXYkmwx"
 
@@ -113,6 +113,8 @@ def papers(options, folder, images, labels):
             *shares,
             f"{1000 * np.mean(seconds):.0f}",
         )
+    hits = [reader.read(blank_page(rng)) == "" for _ in range(options.count // 2)]
+    yield "plain", "blank", "", f"{np.mean(hits):.1%}", ""
 
 
 def main():

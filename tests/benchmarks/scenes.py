@@ -166,6 +166,12 @@ def scene(paper, marks, rng, rough=False, gaps=(0.1, 0.6)):
     return file.getvalue()
 
 
+def blank_page(rng):
+    """The greys of a rough page with nothing written on it."""
+    page = roughened(np.ones((170, 200)), np.zeros((170, 200)), 60, rng)
+    return (ndimage.gaussian_filter(page, 0.6) + rng.normal(0, 0.008, page.shape)).clip(0, 1)
+
+
 def as_mark(image):
     """White strokes on black, framed as MNIST's are."""
     image = image.crop(image.getbbox())
