@@ -67,9 +67,14 @@ class Saving(FolderCase):
         self.assertEqual(load_model(self.folder / "m").get_params(), model.get_params())
 
     def test_version_1_files_keep_their_answers(self):
-        folder = ROOT / "tests" / "fixtures" / "v1"
+        self.assert_keep_their_answers(ROOT / "tests" / "fixtures" / "v1", 9)
+
+    def test_version_2_files_keep_their_answers(self):
+        self.assert_keep_their_answers(ROOT / "tests" / "fixtures" / "v2", 6)
+
+    def assert_keep_their_answers(self, folder, count):
         cases = json.loads((folder / "answers.json").read_text())
-        self.assertGreaterEqual(len(cases), 9)
+        self.assertGreaterEqual(len(cases), count)
         for name, case in cases.items():
             with self.subTest(name):
                 model = load_model(folder / f"{name}.json")
