@@ -214,7 +214,8 @@ class Deciding(Case):
             self.assertLess(max(train), min(test))
 
     def test_a_date_of_birth_does_not_hold_the_youngest_out(self):
-        for name, split in [("Date of Birth", "random"), ("DOB", "random"), ("visit", "latest")]:
+        births = dict.fromkeys(["Date of Birth", "DOB", "Geburtsdatum", "geb. am"], "random")
+        for name, split in {**births, "visit": "latest", "gebucht am": "latest"}.items():
             rows = table(100, **{name: lambda i, r: day(-97 * i), "y": lambda i, r: r.random()})
             self.assertEqual(train_table(rows, epochs=1)[1]["split"], split)
 

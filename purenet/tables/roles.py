@@ -182,8 +182,9 @@ def are_dates_in_digits(values: list[float], name: Name) -> bool:
 
 def named_like_birth(name: Name) -> bool:
     """Such a date gives an age, and not the moment of the row."""
-    stems = ("birth", "born", "dob", "geb", "naissance", "nacimiento", "nascimento", "nascita")
-    return any(word.startswith(stem) for word in name_words(name) for stem in stems)
+    words = word_set("born dob geb gebdat gebdatum geboren naissance nacimiento nascimento nascita")
+    stems = ("birth", "geburt", "geboorte")
+    return any(word in words or word.startswith(stems) for word in name_words(name))
 
 
 def identity_in(name: Name, cells: list[Cell], answers: list[Any]) -> str:
