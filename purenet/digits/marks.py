@@ -72,9 +72,9 @@ class Reading:
             digits += settle_line(line, self.sureness)
         marks: list[Mark] = []
         for line in arrange_lines(self.without_neighbours(writing, digits)):
-            befores = [" " if starts else "" for starts in starts_a_number(line)]
-            befores[0] = "\n" if marks else ""
-            for digit, gap in zip(line, befores):
+            gaps = [" " if starts else "" for starts in starts_a_number(line)]
+            gaps[0] = "\n" if marks else ""
+            for digit, gap in zip(line, gaps):
                 before = gap + sign_before(digit, writing.signs)
                 marks.append(self.mark(self.picture(digit), writing.pixel_box(digit), before))
         return marks

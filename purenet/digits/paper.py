@@ -159,7 +159,7 @@ def ink_is_light(grid: Grid) -> bool:
     side = min(len(grid), len(grid[0]))
     skip = 1 + side // 40
     lines = grid[::skip] + grid_columns(grid)[::skip]
-    gaps = (2, 2 + side // 24, 2 + side // 8, side // 4)
+    gaps = (2, 2 + side // 24, 2 + side // 8, side // 4)  # fine pen, pen, marker, broad band
     lights, darks = zip(*[ridges_and_valleys(lines, gap) for gap in gaps])
     low, high = min(map(min, lines)), max(map(max, lines))
     middle = (low + high) / 2

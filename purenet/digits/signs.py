@@ -47,9 +47,8 @@ def sign_text(mark: Piece, digits: list[Piece]) -> str:
     if mark.height < min(mark.width / 1.7, 0.3 * height):
         highest = 0.3 if is_between else 0.15  # above that, it may be the cap of a 5
         is_placed = highest < depth < 0.75 and gap >= 0
-        return (
-            "-" if is_placed and 0.25 < mark.width / height < 1 and mark.pen() > 0.6 * pen else ""
-        )
+        is_sized = 0.25 < mark.width / height < 1 and mark.pen() > 0.6 * pen
+        return "-" if is_placed and is_sized else ""
     is_placed = is_between and 0.68 < depth < 1.25 and gap > -0.1 * height
     if not is_placed or mark.mass < 0.45 * pen * pen * mark.peak:
         return ""
@@ -60,6 +59,6 @@ def sign_text(mark: Piece, digits: list[Piece]) -> str:
 def sign_before(digit: Piece, signs: list[Sign]) -> str:
     """The sign of the ink that this digit begins with."""
     for text, _, ink in signs:
-        if digit.left == ink.left and digit.top < ink.bottom and ink.top < digit.bottom:
+        if digit.left == ink.left and gap_down(digit, ink) < 0:
             return text
     return ""

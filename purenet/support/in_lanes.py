@@ -52,15 +52,14 @@ class InLanes:
     def __init__(self, net: Sequential, data: Examples, loss: Loss) -> None:
         self.net, self.data, self.loss, self.steps = net, data, loss, net.steps_for(loss)
         self.choices, self.bits, self.next_check, self.gap = [32, 64], 0, 0, 32
-        if loss is absolute_error:  # its gradient is the error's sign, which rounding would flip
-            self.choices = [64]
         self.first = net.steps[0]
         self.stored: PackedRows | None = None
         if not (net.packed_weights and net.optimizer.steps):
             net.packed_weights = PackedWeights()
         try:
             self.stored = packed_rows(data.x, 32, self.first)
-            if loses_a_column(data.x, self.stored.step):
+            # The absolute error's gradient is only a sign, which narrow lanes would flip.
+            if loss is absolute_error or loses_a_column(data.x, self.stored.step):
                 self.choices, self.stored = [64], None
         except OverflowError:
             self.choices = []
