@@ -45,6 +45,25 @@ class HardPageTest(Case):
         ink = strokes(240, 240, 4, [(106, 100), (134, 100), (116, 140)])
         self.assert_boxes(lit(ink, light), (106, 100, 138, 144))
 
+    def test_a_page_is_found_on_streaked_wood_and_in_a_pool_of_light(self):
+        ink = strokes(96, 96, 2, [(42, 40), (54, 40), (46, 56)])
+        for desk in (
+            lambda x, y: 0.5 if 96 * y % 9 < 2 else 0.2,
+            lambda x, y: 0.2 + 0.15 * (x > 0.5),
+        ):
+
+            def light(x, y, desk=desk):
+                return desk(x, y) if max(abs(x - 0.5), abs(y - 0.5)) > 0.25 else 0.9
+
+            self.assert_close(card_box(lit(ink, light)), (19, 19, 78, 78), 2)  # the page and a rim
+
+    def test_dark_writing_shows_that_a_dim_patch_is_a_page(self):
+        def light(x, y):
+            return 0.35 if max(abs(x - 0.5), abs(y - 0.5)) > 0.24 else 0.55 + 1.45 * max(0, x - 0.5)
+
+        ink = strokes(120, 120, 5, [(46, 42), (64, 42), (52, 70)])
+        self.assertFalse(ink_is_light(lit(ink, light)))
+
     def test_fat_chalk_that_fades_to_the_frame_is_not_a_page(self):
         ink = drawn(2, 70, 16, (130, 130), (20, 20))
         for _ in range(14):

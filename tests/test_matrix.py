@@ -30,6 +30,14 @@ class FullPrecision(Case):
         b = [[rng.randint(-999, 999) for _ in range(20)] for _ in range(90)]
         self.assertEqual(matmul(a, b), exact(a, b))
 
+    def test_sums_of_a_few_terms(self):
+        rng = random.Random(3)
+        for terms in range(1, 7):
+            for width in (3, 40):
+                a = [[rng.randint(-3, 3) for _ in range(terms)] for _ in range(20)]
+                b = [[rng.randint(-99, 99) for _ in range(width)] for _ in range(terms)]
+                self.assertEqual(matmul(a, b), exact(a, b))
+
     def test_a_row_does_not_depend_on_its_batch(self):
         rng = random.Random(2)
         a = [random_rows(rng, 1, 40, i / 59)[0] for i in range(60)]

@@ -165,6 +165,12 @@ class Pad(InBrowser):
         self.draw((100, 50), (100, 250))
         self.shows("message", "")  # the old verdict is gone
 
+    def test_a_minus_sign_is_shown(self):
+        self.open_pad()
+        self.draw((60, 150), (150, 150))
+        self.draw((220, 50), (220, 250))
+        self.shows("answer", "-1")
+
     def test_doubt_shows_and_what_cannot_be_read_is_not_wiped(self):
         self.open_pad()
         self.draw((50, 50))
