@@ -5,15 +5,15 @@ from .convolution import Conv2D, Flatten, MaxPool2D
 from .layers import Dense, Dropout, Layer
 from .network import MLP, Sequential, from_weights
 from .optimizers import SGD, Adam, LayerAdam, Optimizer
-from .support.dicts import from_dict, to_dict
+from .saving.dicts import from_dict, to_dict
 from .support.examples import SparseRows
 from .support.gradient_check import check_gradients
-from .tables.estimators import Classifier, Regressor
-from .tables.preprocessing import StandardScaler, one_hot, train_test_split
-from .tables.study import evaluate_table, train_table
+from .tables.evaluation.experiment import evaluate_table, train_table
+from .tables.models.estimators import Classifier, Regressor
+from .tables.models.preprocessing import StandardScaler, one_hot, train_test_split
 from .training import fit
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "MLP",
     "SGD",

@@ -8,16 +8,16 @@ from __future__ import annotations
 
 from math import exp, tanh
 
+from .checks.arguments import check_flat, check_function
 from .layers import Layer
 from .matrix import where_positive
-from .support.checks import check_flat, check_function
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from .support.types import Row, Rows, Shape, Vector
+    from .checks.types import Row, Rows, Shape, Vector
 
     Function = Callable[[float], float]
 

@@ -11,14 +11,14 @@ own, a *patch*, and the rest is the Dense equations on m·P rows in place of m.
 
 from __future__ import annotations
 
+from .checks.arguments import check_count, no_others
 from .layers import Dense, Layer, size_of
 from .matrix import add_patches, largest, patches, reshaped, to_largest
-from .support.checks import check_count, no_others
 from .support.windows import Windows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .support.types import Rows, Shape, Vector
+    from .checks.types import Rows, Shape, Vector
 
 
 class Conv2D(Dense):

@@ -13,13 +13,13 @@ from __future__ import annotations
 
 from math import sqrt
 
+from .checks.arguments import check_count, check_flat, check_number, check_parameters, no_others
 from .matrix import add_row, column_sums, masked, product, scaled, transposed
 from .rng import Rng
-from .support.checks import check_count, check_flat, check_number, check_parameters, no_others
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .support.types import Matrix, Row, Rows, Shape, Vector
+    from .checks.types import Matrix, Row, Rows, Shape, Vector
 
 STRETCHES = 4096  # how many different masks a Dropout can draw
 

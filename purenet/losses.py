@@ -12,11 +12,11 @@ from __future__ import annotations
 from math import exp, log
 
 from .activations import sigmoid
-from .support.checks import check_function, check_name
+from .checks.arguments import check_function, check_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .support.types import Loss, Matrix, Row, Rows, Vector
+    from .checks.types import Loss, Matrix, Row, Rows, Vector
 
 
 def categorical_crossentropy(z: Row, y: Row) -> tuple[float, Vector]:

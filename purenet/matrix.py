@@ -10,14 +10,14 @@ packed/), and the definition comes after it.
 
 from __future__ import annotations
 
+from .checks.arguments import check_factors, check_rectangle
 from .packed.dots import float_product
 from .packed.lanes import CAN_PACK
 from .packed.matrices import Packed
-from .support.checks import check_factors, check_rectangle
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .support.types import Matrix, Row, Rows, Vector
+    from .checks.types import Matrix, Row, Rows, Vector
     from .support.windows import Windows
 
 

@@ -8,14 +8,14 @@ from __future__ import annotations
 
 from math import inf
 
-from .support.answers import paired_labels, paired_rows, paired_values, plain
-from .support.checks import as_list, check_numbers, shown
+from .checks.answers import paired_labels, paired_rows, paired_values, plain
+from .checks.arguments import as_list, check_numbers, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .support.types import Vector
+    from .checks.types import Vector
 
 
 def accuracy(truth: Any, predicted: Any) -> float:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from .checks.arguments import as_list, check_numbers, check_rows, check_shapes
 from .layers import Layer
 from .losses import CROSSENTROPY_FOR, batch_loss, choose_loss
 from .matrix import alike
 from .support.assembly import Assembly, dense_layers
-from .support.checks import as_list, check_numbers, check_rows, check_shapes
 from .support.examples import Examples, check_inputs, dense_rows
 from .support.measures import Measures
 from .support.outputs import check_outputs, in_chunks, outputs_of
@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from .support.types import Data, Gradients, Loss, Matrix, Metric, Row, Rows, Vector
+    from .checks.types import Data, Gradients, Loss, Matrix, Metric, Row, Rows, Vector
 
 
 def forward_pass(steps: list[Layer], x: Rows) -> list[Rows]:

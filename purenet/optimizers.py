@@ -9,14 +9,14 @@ from __future__ import annotations
 
 from math import sqrt
 
+from .checks.arguments import check_number, no_others
 from .matrix import add_scaled, mean_square, scaled
-from .support.checks import check_number, no_others
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .support.types import Gradients, Matrix, Rows, Vector
+    from .checks.types import Gradients, Matrix, Rows, Vector
 
     Memory = dict[str, Any]
 

@@ -12,9 +12,9 @@ from __future__ import annotations
 
 from math import inf
 
+from .checks.arguments import check_count, no_others
 from .losses import choose_loss
 from .network import Sequential, backpropagate
-from .support.checks import check_count, no_others
 from .support.examples import training_and_validation
 from .support.run import Run, choose_optimizer
 
@@ -22,8 +22,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from .checks.types import Callback, Data, History, Loss, Metric
     from .optimizers import Optimizer
-    from .support.types import Callback, Data, History, Loss, Metric
 
 
 def training_loop(run: Run, epochs: int, batch_size: int, patience: float) -> None:

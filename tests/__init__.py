@@ -2,6 +2,6 @@
 
 
 def load_tests(loader, tests, pattern):
-    from .side_by_side import SideBySide, discover
+    from .helpers.side_by_side import SideBySide, discover
 
     return SideBySide(discover(loader, pattern or "test*.py"))

@@ -5,8 +5,8 @@ import random
 from purenet import MLP, SGD, Adam, Conv2D, Dense, Flatten, MaxPool2D, Sequential, fit
 
 from .benchmarks.baseline import Baseline, ConvBaseline
-from .support import Case, random_rows
-from .test_packed_runs import in_floats
+from .helpers.common import Case, random_rows
+from .packed.test_runs import in_floats
 
 
 def parameters(baseline):

@@ -4,7 +4,7 @@ from unittest import mock
 
 from purenet.matrix import matmul, transpose
 
-from .support import Case, random_rows
+from .helpers.common import Case, random_rows
 
 
 def exact(a, b):

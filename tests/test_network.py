@@ -24,7 +24,7 @@ from purenet.losses import squared_error
 from purenet.network import backpropagate
 from purenet.rng import Rng
 
-from .support import Case, flat, random_rows
+from .helpers.common import Case, flat, random_rows
 
 OUTPUTS = ["softmax", "sigmoid", "tanh", "linear", "relu"]
 PAIRS = [("softmax", "categorical_crossentropy"), ("sigmoid", "binary_crossentropy")]

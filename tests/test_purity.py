@@ -4,12 +4,16 @@ import ast
 import json
 import shutil
 
-from . import scenario
-from .support import ROOT, FolderCase, python
+from .helpers import scenario
+from .helpers.common import ROOT, FolderCase, python
 
-SCENARIO = (ROOT / "tests" / "scenario.py").read_text()
-PURE_FOLDERS = [".", "packed", "support", "tables", "digits"]
-PURE_FILES = [path for name in PURE_FOLDERS for path in (ROOT / "purenet" / name).glob("*.py")]
+SCENARIO = (ROOT / "tests" / "helpers" / "scenario.py").read_text()
+PURE_FOLDERS = [".", "packed", "support", "checks", "saving", "tables", "digits"]
+PURE_FILES = [
+    path
+    for name in PURE_FOLDERS
+    for path in (ROOT / "purenet" / name).glob("*.py" if name == "." else "**/*.py")
+]
 PURE_FILES = [path for path in PURE_FILES if path.stem not in ("train", "__main__")]
 BOOK = "matrix rng layers activations losses convolution metrics network optimizers training"
 
@@ -46,7 +50,7 @@ class Purity(ScenarioCase):
             allowed = {"math", "__future__"}
             if path.parent.name == "packed":
                 allowed |= {"sys", "itertools", "operator", "struct", "array"}
-            if path.stem == "peers":  # to find the NumPy that the caller has loaded
+            if path.stem == "scikit_learn":  # to find the NumPy that the caller has loaded
                 allowed |= {"sys"}
             for name in run_time_imports(path):
                 self.assertTrue(name in allowed or name.startswith("."), f"{path}: {name}")

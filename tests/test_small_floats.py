@@ -5,7 +5,7 @@ import struct
 
 from purenet.rng import Rng
 
-from .support import ROOT, Case
+from .helpers.common import ROOT, Case
 
 MULTIPLIER, INCREMENT = 6364136223846793005, 1442695040888963407
 

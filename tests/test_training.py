@@ -22,7 +22,7 @@ from purenet.metrics import accuracy, confusion_matrix, f1, mae, mse, precision,
 from purenet.rng import Rng
 from purenet.views import ProgressBar
 
-from .support import Case, flat, random_rows
+from .helpers.common import Case, flat, random_rows
 
 X = random_rows(random.Random(0), 96, 24)
 Y = [int(row[0] + row[1] > 0) for row in X]

@@ -6,7 +6,7 @@ from argparse import Namespace
 
 import purenet
 
-from ..files.models.bundle import bundle_text
+from ..export.bundle import bundle_text
 from ..files.writing import check_writable, write_text
 from ..views.terminal import Screen
 

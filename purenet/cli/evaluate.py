@@ -8,9 +8,9 @@ from typing import Any
 
 from ..digits import DigitReader
 from ..files import load_model
-from ..tables.bare import as_estimator
-from ..tables.estimators import Classifier
-from ..tables.study import evaluate_table
+from ..tables.evaluation.experiment import evaluate_table
+from ..tables.evaluation.networks import as_estimator
+from ..tables.models.estimators import Classifier
 from ..views.scores import show_results
 from ..views.terminal import Screen
 from .new_images import evaluate_images

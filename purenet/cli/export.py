@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from argparse import Namespace
 
+from ..export.model import export_text
 from ..files import load_model
-from ..files.models.export import export_text
 from ..files.writing import check_writable, write_text
 from ..views.terminal import Screen
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from ..digits.courses import digit_course, picture_course, row_course
-from ..digits.examples import recipe_digits
+from ..checks.arguments import pick
 from ..digits.features import picture_features
+from ..digits.reader.examples import recipe_digits
+from ..digits.reader.training import digit_course, picture_course, row_course
 from ..digits.recipes import recipe_for_digits
 from ..rng import Rng
-from ..support.checks import pick
 from ..views.insides import inside_galleries, show_filters
 from ..views.pictures import show_pictures
 from ..views.sheet import Gallery
@@ -21,11 +21,11 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from ..digits.courses import Course
-    from ..digits.marks import ClassName
+    from ..checks.types import Callback, History, Vector
+    from ..digits.reader.marks import ClassName
+    from ..digits.reader.training import Course
     from ..digits.recipes import Choices
     from ..files.images.folders import ImageFiles
-    from ..support.types import Callback, History, Vector
 
 TEST_PER_CLASS = 100
 TEST_SEED_OFFSET = 1_000_003

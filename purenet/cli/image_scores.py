@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ..digits.features import picture_features
-from ..digits.marks import marks_text
+from ..digits.reader.marks import marks_text
 from ..matrix import argmax
-from ..support.scores import score_classes
+from ..tables.evaluation.scores import score_classes
 from ..views.pictures import show_pictures
 from ..views.scores import show_scores
 from ..views.sheet import Gallery
@@ -15,11 +15,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from ..checks.types import Matrix
     from ..digits import DigitReader
-    from ..digits.grids import Image
-    from ..digits.marks import ClassName
-    from ..support.scores import Scores
-    from ..support.types import Matrix
+    from ..digits.page.grids import Image
+    from ..digits.reader.marks import ClassName
+    from ..tables.evaluation.scores import Scores
 
 
 class Exam:

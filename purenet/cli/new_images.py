@@ -7,8 +7,8 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from ..digits import DigitReader
-from ..digits.marks import marks_text
-from ..digits.paper import BLANK_IMAGE
+from ..digits.page.paper import BLANK_IMAGE
+from ..digits.reader.marks import marks_text
 from ..files import read_image
 from ..files.images.folders import pictures_in
 from ..network import Sequential
@@ -18,7 +18,7 @@ from . import explain
 from .image_scores import Exam, exam_from_folder, judge_images, judge_outputs, read_idx_test
 
 if TYPE_CHECKING:
-    from ..support.scores import Scores
+    from ..tables.evaluation.scores import Scores
 
 
 def answer_images(model: DigitReader, paths: list[str], screen: Screen) -> list[dict[str, Any]]:

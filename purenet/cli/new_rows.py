@@ -10,14 +10,14 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from ..files.table.reading import Table, read_table, select_columns
-from ..tables.cells import spelled_as
-from ..tables.estimators import Classifier
-from ..tables.sheet import Sheet, counted, listed
+from ..tables.cells.parsing import spelled_as
+from ..tables.cells.sheet import Sheet, counted, listed
+from ..tables.models.estimators import Classifier
 from ..views.terminal import Screen
 
 if TYPE_CHECKING:
-    from ..tables.judging import Model
-    from ..tables.sheet import Name
+    from ..tables.cells.sheet import Name
+    from ..tables.evaluation.testing import Model
 
 ARGUMENT = re.compile(
     r"\b(target|task|test|folds|ignore|numeric|categorical|group|threshold|class_weight|loss"

@@ -13,18 +13,18 @@ from ..digits import DigitReader
 from ..files import load_model
 from ..files.table.reading import Table, csv_text
 from ..files.writing import check_writable, write_text
-from ..tables.bare import as_estimator
-from ..tables.estimators import Classifier
-from ..tables.roles import named_like_id
-from ..tables.surprises import find_surprises
-from ..tables.targets import decode_labels
+from ..tables.columns.labels import decode_labels
+from ..tables.columns.roles import named_like_id
+from ..tables.columns.row_warnings import find_surprises
+from ..tables.evaluation.networks import as_estimator
+from ..tables.models.estimators import Classifier
 from ..views.terminal import Screen, counted, printable
 from .new_images import answer_images
 from .new_rows import NewRows, about_file, chosen, inputs_of, set_threshold, show_notes
 from .streams import output_is_data, write_result
 
 if TYPE_CHECKING:
-    from ..tables.judging import Model
+    from ..tables.evaluation.testing import Model
 
 Record = dict[str, Any]  # "prediction" and "kept"; perhaps "probabilities", "text", "warnings"
 KIND = "predictions file"

@@ -10,7 +10,7 @@ from ..views.terminal import Screen, is_closed_pipe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..support import types
+    from ..checks import types
 
 STOPS = {
     "SIGINT": "Ctrl-C",

@@ -7,12 +7,12 @@ from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from ..files.writing import write_text
-from ..tables.sheet import counted
+from ..tables.cells.sheet import counted
 from ..views.report import report_page
 from .image_job import ImageJob
 
 if TYPE_CHECKING:
-    from ..tables.study import Results
+    from ..tables.evaluation.experiment import Results
     from .progress import Progress
     from .table_job import TableJob
 

@@ -5,16 +5,16 @@ from __future__ import annotations
 from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
-from ..tables.sheet import counted
-from ..tables.study import Study
+from ..tables.cells.sheet import counted
+from ..tables.evaluation.experiment import Study
 from ..views.scores import show_results
 from ..views.terminal import BOLD, Screen
 from .arguments import COLUMN_OPTIONS, TABLE_OPTIONS
 from .new_rows import NewRows, about_file, chosen, open_table, show_notes
 
 if TYPE_CHECKING:
-    from ..support.types import Callback, History
-    from ..tables.sheet import Sheet
+    from ..checks.types import Callback, History
+    from ..tables.cells.sheet import Sheet
 
 TRAINING_OPTIONS = ("epochs", "batch_size", "learning_rate", "seed")
 

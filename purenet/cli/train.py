@@ -9,8 +9,8 @@ from argparse import Namespace
 from ..views.curves import show_loss
 from ..views.terminal import Screen
 from .arguments import COLUMN_OPTIONS, TABLE_OPTIONS
-from .keeping import Keeper
 from .progress import Progress
+from .saving import Keeper
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

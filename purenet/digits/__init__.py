@@ -6,8 +6,8 @@ normalize -> features -> marks -> reader               read them
 recipes -> courses, teaching                           train a reader
 """
 
-from .courses import train_reader
-from .reader import DigitReader
-from .render import digit_text, make_digits, render_digit
+from .reader.digit_reader import DigitReader
+from .reader.training import train_reader
+from .render.writer import digit_text, make_digits, render_digit
 
 __all__ = ["DigitReader", "digit_text", "make_digits", "render_digit", "train_reader"]

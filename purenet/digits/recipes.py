@@ -14,11 +14,11 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import TypedDict
 
+    from ..checks.types import Rows
     from ..layers import Layer
     from ..optimizers import Memory
-    from ..support.types import Rows
     from .features import ImageSettings
-    from .render import Variations
+    from .render.writer import Variations
 
     LayerPlan = tuple[Callable[..., Layer], tuple[object, ...]]  # a layer's class and arguments
 

@@ -13,19 +13,19 @@ features  "pixels" or "directions"
 from __future__ import annotations
 
 from .features import picture_features
-from .grids import grid_sides, image_grid, middle_value, white_level
-from .grouping import gather_strokes, main_character
-from .normalize import frame_by_box, frame_upright, frame_whole
-from .page import find_writing
-from .paper import find_object
-from .pieces import even_pen, join_pieces
+from .page.grids import grid_sides, image_grid, middle_value, white_level
+from .page.grouping import gather_strokes, main_character
+from .page.normalize import frame_by_box, frame_upright, frame_whole
+from .page.paper import find_object
+from .page.pieces import even_pen, join_pieces
+from .page.writing import find_writing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from .features import ImageSettings
-    from .grids import Grid, Image
+    from .page.grids import Grid, Image
 
 WRITING_FRAMES = ("upright", "strokes")
 FRAMES = WRITING_FRAMES + ("drawing", "object", "whole")

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from .features import DIRECTION_CELLS
-from .grids import grid_sides, image_grid, middle_value, shrink_grid, stroke_width, trim_grid
-from .page import find_writing
+from .page.grids import grid_sides, image_grid, middle_value, shrink_grid, stroke_width, trim_grid
+from .page.writing import find_writing
 from .seeing import FRAMES
 
 TYPE_CHECKING = False
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from .features import ImageSettings
-    from .grids import Grid, Image
+    from .page.grids import Grid, Image
 
 
 def check_reader_settings(settings: object) -> int:

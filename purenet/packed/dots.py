@@ -17,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from ..support.types import Matrix, Row, Rows, Vector
+    from ..checks.types import Matrix, Row, Rows, Vector
 
 DOT_COST = 8 if SUMPROD else 16  # nanoseconds for each multiply-add, roughly
 

@@ -46,7 +46,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from typing import Any
 
-    from ..support.types import Matrix
+    from ..checks.types import Matrix
 
     Cells = array[int]
 

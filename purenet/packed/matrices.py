@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-    from ..support.types import Matrix, Row, Rows, Vector
+    from ..checks.types import Matrix, Row, Rows, Vector
     from ..support.windows import Windows
     from .lanes import Lanes
 

@@ -29,7 +29,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Sequence
 
-    from ..support.types import Rows
+    from ..checks.types import Rows
     from .lanes import Cells
 
     Values = Sequence[Collection[float]]

@@ -13,7 +13,7 @@ except ImportError:
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..support.types import Row, Vector
+    from ..checks.types import Row, Vector
 
     Gates = list[tuple[int, int]]  # for each row: all the bits of its open lanes, and their tops
 

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from ..activations import ACTIVATIONS, ReLU
-from ..layers import Dense, Layer, size_of, starting_weights
-from ..rng import Rng
-from .checks import (
+from ..checks.arguments import (
     as_list,
     check_count,
     check_name,
@@ -17,13 +15,15 @@ from .checks import (
     no_others,
     shown,
 )
+from ..layers import Dense, Layer, size_of, starting_weights
+from ..rng import Rng
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from .types import Data, Matrix, Shape, Vector
+    from ..checks.types import Data, Matrix, Shape, Vector
 
 KERAS_METHODS = {
     "fit": "call fit(net, x, y), after `from purenet import fit`",

@@ -8,8 +8,8 @@ from .examples import SparseRows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..checks.types import Rows
     from .assembly import Assembly
-    from .types import Rows
 
 
 def product_shapes(net: Assembly) -> list[tuple[int, int, int]]:

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from ..losses import CROSSENTROPY_FOR
-from ..matrix import argmax
-from ..rng import Rng
-from .checks import (
+from ..checks.arguments import (
     adds_up,
     as_list,
     check_count,
@@ -17,14 +14,17 @@ from .checks import (
     pick,
     shown,
 )
+from ..losses import CROSSENTROPY_FOR
+from ..matrix import argmax
+from ..rng import Rng
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
+    from ..checks.types import Data, Loss, Matrix, Rows, Vector
     from .assembly import Assembly
-    from .types import Data, Loss, Matrix, Rows, Vector
 
 
 class SparseRows:

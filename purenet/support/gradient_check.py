@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from .checks import check_rows
+from ..checks.arguments import check_rows
 from .precision import spread_over
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..checks.types import Data, Loss
     from ..network import Sequential
-    from .types import Data, Loss
 
 NUDGE = 1e-6
 

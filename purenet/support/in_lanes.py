@@ -16,10 +16,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from ..checks.types import Loss, Matrix, Rows
     from ..network import Sequential
     from ..packed.packing import PackedRows
     from .examples import Examples
-    from .types import Loss, Matrix, Rows
 
 
 class PackedWeights:

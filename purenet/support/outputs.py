@@ -11,10 +11,10 @@ from .precision import checked_outputs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..checks.types import Matrix, Rows, Vector
     from ..layers import Layer
     from .assembly import Assembly
     from .precision import Forward
-    from .types import Matrix, Rows, Vector
 
 
 def in_chunks(x: Rows, net: Assembly) -> list[Rows]:

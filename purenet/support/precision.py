@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from .types import Loss, Matrix, Rows
+    from ..checks.types import Loss, Matrix, Rows
 
     Forward = Callable[[list[Layer], Rows], list[Rows]]
 

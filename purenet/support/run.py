@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from math import inf, isfinite
 
+from ..checks.arguments import check_function, check_name, check_number, pick, says_stop
 from ..layers import Dense, Dropout
 from ..optimizers import SGD, Adam, LayerAdam, Optimizer
 from ..packed.lanes import CAN_PACK
 from ..packed.matrices import Packed
 from ..rng import Rng
-from .checks import check_function, check_name, check_number, pick, says_stop
 from .costs import training_pays
 from .examples import dense_rows, some_rows
 from .in_lanes import InLanes
@@ -20,10 +20,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Any
 
+    from ..checks.types import Callback, History, Loss, Matrix, Metric, Rows, Vector
     from ..layers import Layer
     from ..network import Sequential
     from .examples import Examples
-    from .types import Callback, History, Loss, Matrix, Metric, Rows, Vector
 
 
 def choose_optimizer(choice: Optimizer | str | None, last: Optimizer | None) -> Optimizer:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from .checks import check_name
+from ..checks.arguments import check_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .types import Shape
+    from ..checks.types import Shape
 
 MAX_PATCH_ENTRIES = 20_000_000
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..tables.sheet import counted
+from ..tables.cells.sheet import counted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..support.scores import ClassScore, Scores, TargetScore
-    from ..tables.study import Results
+    from ..tables.evaluation.experiment import Results
+    from ..tables.evaluation.scores import ClassScore, Scores, TargetScore
 
 MEASURE_NAMES = {"auc": "AUC", "r2": "R2", "f1": "micro-F1", "accuracy": "accuracy"}
 

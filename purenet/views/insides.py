@@ -12,9 +12,9 @@ from .terminal import Screen
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..checks.types import Row, Vector
     from ..digits import DigitReader
     from ..network import Sequential
-    from ..support.types import Row, Vector
 
 MOST_UNITS = 128
 

@@ -7,12 +7,12 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from ..digits.grids import image_grid, white_level
+from ..checks.arguments import as_list, check_name, check_rows, check_same_length, is_sequence
+from ..digits.page.grids import image_grid, white_level
 from ..files.writing import write_text
 from ..matrix import argmax
 from ..metrics import confusion_matrix, distinct_labels
 from ..network import Sequential
-from ..support.checks import as_list, check_name, check_rows, check_same_length, is_sequence
 from .boundary import LETTERS, Boundary, Verdict
 from .confusion import Confusion
 from .curves import curves_drawing, history_curves, show_curves

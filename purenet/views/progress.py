@@ -9,7 +9,7 @@ from .terminal import Screen, counted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..support.types import History, Progress
+    from ..checks.types import History, Progress
 
 SECONDS_TO_JUDGE, SECONDS_WORTH_TELLING = 1.5, 10
 

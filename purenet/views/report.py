@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ..tables.sheet import counted
+from ..tables.cells.sheet import counted
 from . import findings
 from .cards import bullets, card, definitions, gallery, page, remark, table
 from .charts import roc_chart, scatter_chart
@@ -19,8 +19,8 @@ from .sheet import Gallery
 from .svg import BLUE, ORANGE
 
 if TYPE_CHECKING:
-    from ..support.scores import TargetScore
-    from ..tables.study import Results
+    from ..tables.evaluation.experiment import Results
+    from ..tables.evaluation.scores import TargetScore
 
 MOST_GRID_CLASSES = 50
 MOST_MIXUPS = 15

@@ -9,8 +9,8 @@ from .terminal import DIM, Screen, label_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..support.scores import Scores
-    from ..tables.study import Results
+    from ..tables.evaluation.experiment import Results
+    from ..tables.evaluation.scores import Scores
 
 
 def show_results(screen: Screen, results: Results) -> None:

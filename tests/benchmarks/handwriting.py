@@ -20,7 +20,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from purenet.digits.marks import UNSURE_BELOW
+from purenet.digits.reader.marks import UNSURE_BELOW
 from purenet.files import load_model, read_image
 from purenet.files.images.idx import read_idx_split
 

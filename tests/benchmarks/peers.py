@@ -15,7 +15,7 @@ def save_digits(path, seed):
     import numpy
 
     from purenet.cli.image_job import TEST_PER_CLASS, TEST_SEED_OFFSET
-    from purenet.digits.examples import recipe_digits
+    from purenet.digits.reader.examples import recipe_digits
     from purenet.digits.recipes import QUICK
 
     x, y, _ = recipe_digits(QUICK, QUICK["per_class"], seed)

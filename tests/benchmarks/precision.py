@@ -5,7 +5,7 @@ from statistics import mean
 
 from purenet import MLP, Adam, LayerAdam, fit
 
-from ..test_packed_runs import in_floats, in_lanes, lanes_used
+from ..packed.test_runs import in_floats, in_lanes, lanes_used
 
 
 def flags(rng):

@@ -9,14 +9,14 @@ from purenet import MLP, Classifier
 from purenet.digits import make_digits
 from purenet.digits.recipes import HANDWRITING, QUICK
 from purenet.digits.seeing import images_to_features
+from purenet.export.model import export_text
 from purenet.files import load_model, read_csv, read_idx, read_image, save_model
-from purenet.files.models.export import export_text
-from purenet.support.scores import score_values
+from purenet.tables.evaluation.scores import score_values
 from purenet.views.report import report_page
 
-from ..support import fruit
-from ..test_cli_images import write_idx_folder
-from ..test_cli_tables import fruit_lines
+from ..cli.test_images import write_idx_folder
+from ..cli.test_tables import fruit_lines
+from ..helpers.common import fruit
 from .processes import measured
 
 

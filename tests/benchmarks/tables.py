@@ -7,7 +7,7 @@ from statistics import geometric_mean, mean
 from purenet import Classifier, Regressor, train_test_split
 from purenet.files import read_csv
 from purenet.metrics import accuracy, f1, mae, r2
-from purenet.tables.study import Study
+from purenet.tables.evaluation.experiment import Study
 
 LABELS = [f"Class{i}" for i in range(1, 15)]
 CALIFORNIA = "california/california_housing.csv"

@@ -11,9 +11,9 @@ import unittest
 import zipfile
 from pathlib import Path
 
-from purenet.files.models.bundle import bundle_text
+from purenet.export.bundle import bundle_text
 
-from ..support import ROOT, python
+from ..helpers.common import ROOT, python
 
 PRINT_RESULT = "\nimport json\nprint(json.dumps(result))\n"
 

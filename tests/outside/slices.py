@@ -5,7 +5,7 @@ import csv
 from purenet import Classifier
 from purenet.metrics import accuracy
 
-from ..support import ROOT, snippets
+from ..helpers.common import ROOT, snippets
 from .hosts import bundled, in_monty
 
 SLICES, SECONDS_A_CALL = 8, 5

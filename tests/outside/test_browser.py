@@ -7,9 +7,9 @@ import unittest
 
 from purenet.views import plot_confusion, plot_curves, plot_digits
 
-from ..support import needs
-from ..test_pad import PadCase, stroke_reader
-from ..test_report import LONG_NAMES, ReportCase
+from ..helpers.common import needs
+from ..views.test_pad import PadCase, stroke_reader
+from ..views.test_report import LONG_NAMES, ReportCase
 from .browsers import CHROMIUM, FIREFOX, Chromium, Firefox
 
 # Every piece of text that is cut off, out of view, too small, or on top of another in a chart.

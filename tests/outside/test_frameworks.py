@@ -13,7 +13,7 @@ from purenet import (
     train_test_split,
 )
 
-from ..support import Case, fruit, needs, random_rows
+from ..helpers.common import Case, fruit, needs, random_rows
 
 X = random_rows(random.Random(0), 128, 60, 0.5)
 Y = [max(range(4), key=row.__getitem__) for row in X]

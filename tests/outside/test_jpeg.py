@@ -8,7 +8,7 @@ from unittest import mock
 
 from purenet.files import read_image
 
-from ..support import FolderCase, flat, needs
+from ..helpers.common import FolderCase, flat, needs
 
 
 def photo(width, height, mode="RGB"):

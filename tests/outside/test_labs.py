@@ -6,7 +6,7 @@ import shutil
 
 from examples.first_lab import NeuralNetwork
 
-from ..support import ROOT, FolderCase, needs, python
+from ..helpers.common import ROOT, FolderCase, needs, python
 
 
 class Labs(FolderCase):

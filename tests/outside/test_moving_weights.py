@@ -5,7 +5,7 @@ import random
 
 from purenet import MLP, from_weights
 
-from ..support import ROOT, Case, needs, random_rows, snippets
+from ..helpers.common import ROOT, Case, needs, random_rows, snippets
 
 X = random_rows(random.Random(0), 30, 5)
 

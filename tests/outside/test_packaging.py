@@ -4,7 +4,7 @@ import unittest
 
 import purenet
 
-from ..support import ROOT, FolderCase, needs, python
+from ..helpers.common import ROOT, FolderCase, needs, python
 
 FOLDERS = ("purenet", "docs", "examples", "tests", ".ci")
 
@@ -48,7 +48,7 @@ class Installing(FolderCase):
         (root,) = (self.folder / "unpacked").iterdir()
         for name in FOLDERS:
             self.assertEqual(files_in(root / name), files_in(ROOT / name))
-        python("-m", "unittest", "-k", "version_1", "tests.test_models", cwd=root)
+        python("-m", "unittest", "-k", "version_1", "tests.saving.test_models", cwd=root)
         self.check(archive)
 
     def test_from_a_git_url(self):

@@ -1,9 +1,9 @@
 """Reading a page in the smallest interpreters."""
 
-from purenet.files.models.export import export_text
+from purenet.export.model import export_text
 
-from ..pages import LIGHTS, number, on_paper, quick_reader, rule
-from ..support import Case, needs
+from ..helpers.common import Case, needs
+from ..helpers.pages import LIGHTS, number, on_paper, quick_reader, rule
 from .hosts import in_monty, in_program, needs_program
 
 

@@ -17,9 +17,9 @@ from purenet import (
     fit,
 )
 
-from ..support import Case, flat, needs, random_rows
+from ..helpers.common import Case, flat, needs, random_rows
+from ..packed.test_runs import lanes_used
 from ..test_network import PAIRS, Gain, log_cosh
-from ..test_packed_runs import lanes_used
 
 X = random_rows(random.Random(0), 320, 60, 0.5)
 Y = [max(range(4), key=row.__getitem__) for row in X]

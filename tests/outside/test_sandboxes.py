@@ -7,13 +7,13 @@ from unittest import mock
 import purenet
 from purenet import MLP, Regressor, from_dict, to_dict
 from purenet.digits import make_digits
+from purenet.export import model as export
+from purenet.export.model import export_text
 from purenet.files import load_model
-from purenet.files.models import export
-from purenet.files.models.export import export_text
 
-from ..support import Case, FolderCase, answers, needs
-from ..test_bundle import TRAINING
-from ..test_models import MODELS
+from ..export.test_bundle import TRAINING
+from ..helpers.common import Case, FolderCase, answers, needs
+from ..saving.test_models import MODELS
 from ..test_purity import SCENARIO, ScenarioCase
 from . import hosts, slices
 from .hosts import bundled, in_monty, in_program, needs_program

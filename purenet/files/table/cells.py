@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
 
-from ...tables.cells import amount_in, lacks_number
-from ...tables.dates import days_in
-from ...tables.kinds import is_sign
+from ...tables.cells.dates import days_in
+from ...tables.cells.kinds import is_sign
+from ...tables.cells.parsing import amount_in, lacks_number
 
 TWO_READINGS = re.compile(r"[^\d.,]*[1-9]\d{0,2}[.,]\d{3}[^\d.,eE]*")  # 1.234 or 1,234
 

@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...tables.cells import is_missing, name_key
+from ...tables.cells.parsing import is_missing, name_key
 from .cells import shape_of, shown, tidy
 from .splitting import Row, filled, usual_width
 from .totals import ends_in_sum, find_totals

@@ -11,9 +11,9 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import IO, Any, Union
 
-from ...tables.cells import amount_in, missing_texts, name_key
-from ...tables.kinds import checked_numbers, column_kind, is_sign
-from ...tables.sheet import Sheet
+from ...tables.cells.kinds import checked_numbers, column_kind, is_sign
+from ...tables.cells.parsing import amount_in, missing_texts, name_key
+from ...tables.cells.sheet import Sheet
 from .cells import TWO_READINGS, composed, find_decimal, shown, tidy
 from .layout import Layout, find_layout
 from .selection import Names, select_columns

@@ -17,7 +17,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from ...tables.cells import name_key
+from ...tables.cells.parsing import name_key
 from ..pieces import read_at_most
 from .cells import is_number, shown
 

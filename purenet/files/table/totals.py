@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from math import isclose
 
-from ...tables.cells import amount_in
+from ...tables.cells.parsing import amount_in
 from .splitting import Row
 
 TOTAL = re.compile(r"(?i)\b(sub-?|sous-|zwischen|gesamt)?(totals?|totale|sum|summe|gesamt)\b")

@@ -1,0 +1,1 @@
+"""From a picture of paper to the marks on it."""

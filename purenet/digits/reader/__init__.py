@@ -1,0 +1,1 @@
+"""From marks to answers, and training a reader."""

@@ -1,0 +1,211 @@
+"""Training a new reader: on rendered digits, on rows such as MNIST's, or on a user's pictures."""
+
+from __future__ import annotations
+
+from ...checks.arguments import check_count, check_same_length, pick
+from ...rng import Rng
+from ...training import fit
+from ..page.grids import image_grid, white_level
+from ..recipes import (
+    HANDWRITING,
+    recipe_for_digits,
+    recipe_for_examples,
+    recipe_network,
+    recipe_optimizer,
+)
+from ..seeing import see_image
+from ..settings import frame_for_picture, settings_for_frame, settings_for_rows
+from .digit_reader import DigitReader, check_class_names
+from .examples import recipe_digits, recipe_strays, varied_features
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from typing_extensions import Unpack
+
+    from ...checks.types import Callback, History
+    from ..features import ImageSettings
+    from ..page.grids import Grid, Image
+    from ..recipes import Choices, Recipe
+    from .examples import Counter
+    from .marks import ClassName
+
+    Skipped = Callable[[int, Exception], object]  # is told which image cannot be used, and why
+
+MAX_PER_CLASS = 20_000
+ENOUGH_EXAMPLES = 3_000  # fewer of a user's pictures are made up to this with varied copies
+
+
+class Course:
+    """A new `reader`, and the rows `x` and `y` that it is to learn. `pictures` show the first."""
+
+    def __init__(self, recipe: Recipe, classes: list[ClassName], seed: int) -> None:
+        if len(classes) < 2:
+            raise ValueError("there is only one class: give images of at least two")
+        self.recipe, self.seed, self.count = recipe, seed, len(classes)
+        net = recipe_network(recipe, len(classes), seed)
+        self.reader = DigitReader(net, recipe["settings"], classes)
+        self.x: Grid = []
+        self.y: Grid = []
+        self.pictures: list[tuple[list[float], ClassName]] = []
+
+    def add(self, x: Grid, labels: Sequence[ClassName], pictures: Grid) -> None:
+        classes = self.reader.classes_
+        rows = {name: [float(name == other) for other in classes] for name in classes}
+        self.x += x
+        self.y += [rows[label] for label in labels]
+        self.pictures += list(zip(pictures[:100], labels))
+
+    def add_rendered(self, progress: Counter | None = None) -> None:
+        """The recipe's digits, and its other marks, whose target is an even spread."""
+        recipe = self.recipe
+        if check_count(recipe["per_class"], "per_class") > MAX_PER_CLASS:
+            raise ValueError(f"the digits per class are past the limit of {MAX_PER_CLASS:,}")
+        digits = 10 * recipe["per_class"]
+        strays = int(digits * recipe["strays"])
+
+        def counter(before: int) -> Counter:
+            return lambda done, _: progress and progress(before + done, digits + strays)
+
+        x, labels, pictures = recipe_digits(recipe, recipe["per_class"], self.seed, counter(0))
+        wanted = [i for i, label in enumerate(labels) if label in self.reader.classes_]
+        self.add(pick(x, wanted), pick(labels, wanted), pick(pictures, wanted))
+        self.x += recipe_strays(recipe, strays, self.seed, counter(digits))
+        self.y += [[1 / self.count] * self.count] * strays
+
+    def train(
+        self, callback: Callback | None = None, watched: tuple[Grid, list[int]] | None = None
+    ) -> History:
+        return fit(
+            self.reader.net,
+            self.x,
+            self.y,
+            optimizer=recipe_optimizer(self.recipe),
+            epochs=self.recipe["epochs"],
+            batch_size=self.recipe["batch_size"],
+            label_smoothing=self.recipe["doubt"],
+            seed=self.seed,
+            validation_data=watched,
+            callback=callback,
+        )
+
+
+def train_reader(
+    images: Sequence[Image] | None = None,
+    labels: Sequence[ClassName] = (),
+    *,
+    handwriting: bool = False,
+    framed: bool = False,
+    seed: int = 0,
+    **choices: Unpack[Choices],
+) -> DigitReader:
+    """A reader trained as `python -m purenet.train` would: see docs/digits.md.
+
+    >>> from purenet.digits import render_digit
+    >>> train_reader(per_class=50).read(render_digit(7))
+    '7'
+    """
+    for name in choices:
+        if name not in ("conv", "per_class", "hidden", "epochs", "batch_size", "rate"):
+            raise TypeError(f"{name} is not conv, per_class, hidden, epochs, batch_size or rate")
+    if images is None:
+        course = digit_course(recipe_for_digits(handwriting, choices), seed)
+    elif framed:
+        course = row_course(images, labels, choices, seed)
+    else:
+        course = picture_course(images, labels, choices, seed)
+    course.train()
+    return course.reader
+
+
+def digit_course(recipe: Recipe, seed: int, progress: Counter | None = None) -> Course:
+    course = Course(recipe, list(range(10)), seed)
+    course.add_rendered(progress)
+    return course
+
+
+def row_course(
+    rows: Sequence[Image], labels: Sequence[ClassName], choices: Choices, seed: int
+) -> Course:
+    """For square images that are all framed alike, and are learned just as they are."""
+    labels = check_class_names(labels)
+    check_same_length(rows, labels, "images", "labels")
+    recipe = recipe_for_examples(settings_for_rows(rows), len(rows), choices)
+    course = Course(recipe, sorted_classes(labels), seed)
+    is_plain = all(is_plain_row(rows[i]) for i in range(0, len(rows), 1 + len(rows) // 200))
+    x = list(rows) if is_plain else [plain_row(row, number) for number, row in enumerate(rows)]
+    course.add(x, labels, x)
+    return course
+
+
+def is_plain_row(image: Image) -> bool:
+    return isinstance(image, list) and isinstance(image[0], float) and max(image) <= 2
+
+
+def plain_row(image: Image, number: int) -> list[float]:
+    """An image as one row of floats from 0 to 1."""
+    grid = image_grid(image, f"image {number}")
+    white = white_level(grid)
+    return [tone / white for row in grid for tone in row]
+
+
+def picture_course(
+    images: Sequence[Image],
+    labels: Sequence[ClassName],
+    choices: Choices,
+    seed: int,
+    skipped: Skipped | None = None,
+    progress: Counter | None = None,
+) -> Course:
+    """For photos and scans. If they are digits, rendered ones are learned beside them."""
+    labels = check_class_names(labels)
+    check_same_length(images, labels, "images", "labels")
+    order = Rng(seed, 113).permutation(len(labels))
+    settings = settings_for_sample(images, labels, order[:15])
+    pictures, kept = [], []
+    for done, number in enumerate(order):
+        try:
+            pictures.append(see_image(settings, images[number], f"image {number}"))
+            kept.append(labels[number])
+        except (ValueError, OSError) as error:
+            if not skipped:
+                raise
+            skipped(number, error)
+        if progress:
+            progress(done + 1, len(order))
+    count = max(len(kept), min(ENOUGH_EXAMPLES, 100 * len(kept)))
+    recipe = recipe_for_examples(settings, max(1, count), choices)
+    if settings["frame"] == "upright":
+        recipe = recipe_for_digits(True, choices)
+        recipe["per_class"] = choices.get("per_class", 1200)
+    course = Course(recipe, sorted_classes(kept), seed)
+    x = varied_features(recipe["settings"], pictures, count, Rng(seed, 114))
+    course.add(x, (kept * 100)[:count], pictures)
+    if settings["frame"] == "upright":
+        course.add_rendered(progress)
+    return course
+
+
+def settings_for_sample(
+    images: Sequence[Image], labels: list[ClassName], numbers: list[int]
+) -> ImageSettings:
+    """Classes that are named as digits may only be numbered, so a quick reader has a look."""
+    quick = train_reader() if set(labels) <= set(range(10)) else None
+    frames, hits = [], 0
+    for number in numbers:
+        try:
+            grid = image_grid(images[number], "")
+            frames.append(frame_for_picture(grid))
+            hits += bool(quick and quick.predict([grid]) == [labels[number]])
+        except (ValueError, OSError):
+            continue  # it is named when its turn comes
+    if 2 * hits > len(frames):
+        return HANDWRITING["settings"]
+    return settings_for_frame(
+        max(("drawing", "object", "whole"), key=lambda frame: frames.count(frame))
+    )
+
+
+def sorted_classes(labels: list[ClassName]) -> list[ClassName]:
+    return sorted(set(labels), key=lambda name: (isinstance(name, str), name))

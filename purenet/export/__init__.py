@@ -1,0 +1,1 @@
+"""The source compiler: the library, or a trained model, as one Python file."""

@@ -1,0 +1,86 @@
+"""The pure half, or what some of its names need, as one file for hosts that take a single text."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+import purenet
+
+from .. import digits
+from .scopes import enclosed, keywords_in, names_from_outside
+from .shortening import shorten_names, squeezed
+from .source import Files, names_defined, needed_by, pure_files, source_text
+
+MOST_NAMES = 180  # in one function: with the built-ins, MicroPython has room for 255
+NO_BYTEARRAY = (
+    "try: bytearray\nexcept NameError: bytearray = None"  # Monty's lack; only lanes use it
+)
+# `to_dict` and `from_dict` know every kind of model, but a reader would double the length.
+NO_READER = """
+class DigitReader: pass
+def stored_reader(*given): raise NotImplementedError("for this model, bundle DigitReader too")
+reader_entries = stored_reader
+"""
+
+
+def bundle_text(names: Sequence[str] = ()) -> str:
+    """With no names, everything. With names, the lanes stay out: small hosts cannot use them."""
+    files = pure_files(keep_summaries=False, lanes=not names)
+    headline = {*purenet.__all__, *digits.__all__}
+    book = [node for path, body in files.items() if "/" not in path for node in body]
+    public = headline | names_defined(*(n for n in book if not isinstance(n, ast.ImportFrom)))
+    if names:
+        check_names(names, public)
+        public = headline | set(names)
+        if not set(names) & set(digits.__all__):
+            files = {
+                path: body
+                for path, body in files.items()
+                if not path.startswith(("digits/", "saving/readers"))
+            }
+            files, public = {"digits": ast.parse(NO_READER).body, **files}, public - {"DigitReader"}
+        files = needed_by(set(names), files, whole_classes=True)
+    pieces = in_pieces(files)
+    statements = [node for piece in pieces for node in piece]
+    keywords = keywords_in(ast.Module(statements, []))
+    bases = {ast.unparse(b) for n in statements if isinstance(n, ast.ClassDef) for b in n.bases}
+    needs = list(map(names_from_outside, pieces))
+    offered: set[str] = set()
+    program = ast.parse(NO_BYTEARRAY if "bytearray" in set().union(*needs) else "").body
+    for i, piece in enumerate(pieces):
+        results = names_defined(*piece) & public.union(*needs[i + 1 :])
+        function, call = enclosed(piece, offered, results, public, {})
+        shorten_names(function, public | bases, keywords)
+        program += [function, call]
+        offered |= results
+    command = " ".join(["purenet bundle OUT.py", *names])
+    return f"# Made by `{command}`. To change it, edit purenet.\n" + squeezed(source_text(program))
+
+
+def check_names(names: Sequence[str], public: set[str]) -> None:
+    for name in names:
+        if name not in public:
+            by_case = {known.lower(): known for known in public}
+            near = get_close_matches(name.lower(), by_case, 1)
+            raise ValueError(
+                f"a bundle has no {name!r}: "
+                + (f"did you mean {by_case[near[0]]}? It takes" if near else "give")
+                + " names such as MLP fit Classifier to_dict from_dict, with spaces between them"
+            )
+
+
+def in_pieces(files: Files) -> list[list[ast.stmt]]:
+    """The statements, in as few runs of whole files as will each fit in a function."""
+    pieces: list[list[ast.stmt]] = [[]]
+    known = names_defined(*(node for body in files.values() for node in body))
+    names: set[str] = set()
+    for body in files.values():
+        own = names_defined(*body) | names_from_outside(body) & known
+        if len(names | own) > MOST_NAMES:
+            pieces.append([])
+            names = set()
+        pieces[-1] += body
+        names |= own
+    return pieces

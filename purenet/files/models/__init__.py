@@ -1,1 +1,0 @@
-"""Models as files: saved as JSON, or exported and bundled as Python."""

@@ -1,0 +1,1 @@
+"""Every model as a plain dict, and each format version's migration."""

@@ -1,0 +1,1 @@
+"""Reading a table: its shape, and what each cell says."""

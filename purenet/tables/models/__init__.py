@@ -1,0 +1,1 @@
+"""Classifier and Regressor, and how they train."""

@@ -1,0 +1,111 @@
+"""The bundle: whole, short, and out of reach of the script that is pasted after it."""
+
+import ast
+import builtins
+import dis
+import shutil
+import types
+import zipapp
+from collections import Counter
+
+import purenet
+from purenet import digits, metrics
+from purenet.export.bundle import bundle_text
+from purenet.export.shortening import squeezed
+from purenet.export.source import names_defined, pure_files, source_text
+
+from ..helpers import scenario
+from ..helpers.common import ROOT, fruit, python
+from ..outside.hosts import bundle_of, without_imports
+from ..test_purity import SCENARIO, ScenarioCase
+
+TRAINING = """
+net = MLP(sizes=[2, 5, 2], hidden="tanh", seed=1)
+x, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+history = fit(net=net, x=x, y=y, optimizer=Adam(rate=0.1), epochs=30, metrics=["f1"], dropout=0.1)
+result = [history["loss"], net.predict(x=x), net.evaluate(x, y)["loss"], net.summary()]
+"""
+
+
+def spoil(names, keep=()):
+    """Do the worst that a script can: define every global name, and every built-in."""
+    names.update({n: None for n in [*names, *dir(builtins)] if n not in keep and n[:2] != "__"})
+
+
+def globals_read(text):
+    """The global names that any function in this program looks up."""
+    found, codes = set(), list(compile(text, "pasted", "exec").co_consts)
+    for code in codes:
+        if isinstance(code, types.CodeType):
+            codes.extend(code.co_consts)
+            found |= {op.argval for op in dis.get_instructions(code) if op.opname == "LOAD_GLOBAL"}
+    return found
+
+
+def pasted(*wanted):
+    """The public names of a bundle whose own globals have then been spoiled."""
+    names = {}
+    exec(bundle_of(*wanted), names)
+    public = {name: value for name, value in names.items() if not name.startswith("purenet_")}
+    spoil(names)
+    return public
+
+
+def statements():
+    return [node for body in pure_files(False).values() for node in body]
+
+
+class Bundle(ScenarioCase):
+    def test_top_level_names_are_unique(self):
+        own = [node for node in statements() if not isinstance(node, (ast.Try, ast.ImportFrom))]
+        names = Counter(name for node in own for name in names_defined(node))
+        self.assertEqual([name for name, count in names.items() if count > 1], [])
+
+    def test_it_is_whole_whatever_the_script_defines(self):
+        names = pasted()
+        exec(without_imports(SCENARIO), names)
+        self.assertEqual(names["result"], scenario.result)
+        public = [*purenet.__all__, *digits.__all__, "transpose", metrics.accuracy.__name__]
+        self.assertLessEqual(set(public), set(names))
+        self.assertEqual(globals_read(bundle_of()), set())
+
+    def test_a_network_and_fit_are_short(self):
+        self.assertLess(len(bundle_of("MLP", "fit")), 30_000)
+        names, ours = pasted("MLP", "fit"), dict(vars(purenet))
+        exec(TRAINING, names)
+        exec(TRAINING, ours)
+        self.assert_close(names["result"], ours["result"])
+        self.assertNotIn("Classifier", names)
+        self.assert_refuses("write rate=", names["Adam"], lr=0.1)
+
+    def test_a_classifier_is_short_enough_with_its_dict(self):
+        wanted = "Classifier", "to_dict", "from_dict"
+        self.assertLess(len(bundle_of(*wanted)), 100_000)
+        names, (rows, labels) = pasted(*wanted), fruit(30)
+        theirs = names["Classifier"]((4,), epochs=3).fit(rows, labels)
+        ours = purenet.from_dict(names["to_dict"](theirs))
+        self.assert_close(theirs.predict_proba(rows), ours.predict_proba(rows), 1e-6)
+        self.assertEqual(theirs.score(rows, labels), ours.score(rows, labels))
+        reader = dict(purenet.to_dict(purenet.MLP([1, 2])), kind="digit_reader")
+        self.assertRaisesRegex(
+            NotImplementedError, "bundle DigitReader", names["from_dict"], reader
+        )
+
+    def test_an_unknown_name_is_refused(self):
+        self.assert_refuses("did you mean MLP?", bundle_text, ["mlp"])
+
+    def test_writing_code_out_changes_no_meaning(self):
+        awkward = """x = f"{', '.join(a)!r:>{n}} it's \\"{{so}}\\"\\n" if b else ' a : b '"""
+        code = statements() + ast.parse(awkward).body
+        before = [ast.dump(ast.parse(ast.unparse(node)).body[0]) for node in code]
+        text = squeezed(source_text(code))
+        self.assertEqual([ast.dump(node) for node in ast.parse(text).body], before)
+        self.assertIn("""f"{', '.join(a)""", text)  # as Python 3.9 can read it
+
+    def test_the_zipapp_has_the_whole_command_line(self):
+        shutil.copytree(ROOT / "purenet", self.folder / "app" / "purenet")
+        zipapp.create_archive(self.folder / "app", self.folder / "p.pyz", main="purenet.cli:main")
+        python("-I", "p.pyz", "bundle", "out.py", cwd=self.folder)
+        self.assertEqual((self.folder / "out.py").read_text("utf-8"), bundle_of())
+        python("-I", "p.pyz", "train", "--per-class", 3, "--report", "r.html", cwd=self.folder)
+        self.assertIn("<svg", (self.folder / "r.html").read_text("utf-8"))
