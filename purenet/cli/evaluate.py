@@ -8,8 +8,8 @@ from typing import Any
 
 from ..digits import DigitReader
 from ..files import load_model
+from ..tables.evaluation.bare_networks import as_estimator
 from ..tables.evaluation.experiment import evaluate_table
-from ..tables.evaluation.networks import as_estimator
 from ..tables.models.estimators import Classifier
 from ..views.scores import show_results
 from ..views.terminal import Screen
@@ -31,7 +31,7 @@ def run(args: Namespace, screen: Screen) -> dict[str, Any]:
     with about_file(args.data):
         new = NewRows(args.data, args, model, inputs_of(model), screen)
         names = new.target_names(args.target, count)
-        results = evaluate_table(model, new.sheet(list(zip(names, names))), names)
+        results = evaluate_table(model, new.renamed(list(zip(names, names))), names)
     show_results(screen, results)
     screen.show("")
     show_notes(screen, results["notes"])

@@ -9,15 +9,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from ..files.table.reading import Table, read_table, select_columns
+from ..files.table.reading import CsvTable, read_table, select_columns
 from ..tables.cells.parsing import spelled_as
-from ..tables.cells.sheet import Sheet, counted, listed
+from ..tables.cells.table import Table, counted, listed
 from ..tables.models.estimators import Classifier
 from ..views.terminal import Screen
 
 if TYPE_CHECKING:
-    from ..tables.cells.sheet import Name
-    from ..tables.evaluation.testing import Model
+    from ..tables.cells.table import Name
+    from ..tables.evaluation.importance import Model
 
 ARGUMENT = re.compile(
     r"\b(target|task|test|folds|ignore|numeric|categorical|group|threshold|class_weight|loss"
@@ -51,13 +51,13 @@ def show_notes(screen: Screen, notes: list[str]) -> None:
             screen.note(note)
 
 
-def open_table(path: str, args: Namespace, expected: list[str] | None = None) -> Table:
+def open_table(path: str, args: Namespace, expected: list[str] | None = None) -> CsvTable:
     header = None if args.header is None else args.header == "yes"
     source = getattr(sys.stdin, "buffer", sys.stdin) if path == "-" else path
     return read_table(source, args.encoding, args.separator, args.decimal, header, expected)
 
 
-def chosen(specs: list[str] | None, table: Table) -> list[str]:
+def chosen(specs: list[str] | None, table: CsvTable) -> list[str]:
     """The columns that an option names; it may be given several times."""
     return list(dict.fromkeys(n for spec in specs or [] for n in select_columns(spec, table.names)))
 
@@ -120,14 +120,14 @@ class NewRows:
                 "or use --header no if the first row is data"
             )
 
-    def sheet(self, targets: Sequence[tuple[Name, str]] = ()) -> Sheet:
+    def renamed(self, targets: Sequence[tuple[Name, str]] = ()) -> Table:
         """The file's columns under the model's names for them; `targets` has more such pairs."""
         pairs = [(k, self.found[n]) for k, n in zip(self.inputs, self.names) if self.inputs[k]]
         table, theirs = self.table, dict([*pairs, *targets])
-        sheet = Sheet(list(theirs), [table.columns[name] for name in theirs.values()], table.lines)
-        sheet.row_word, sheet.decimal = table.row_word, table.decimal
-        sheet.doubts = {k: table.doubts[name] for k, name in theirs.items() if name in table.doubts}
-        return sheet
+        rows = Table(list(theirs), [table.columns[name] for name in theirs.values()], table.lines)
+        rows.row_word, rows.decimal = table.row_word, table.decimal
+        rows.doubts = {k: table.doubts[name] for k, name in theirs.items() if name in table.doubts}
+        return rows
 
     def target_names(self, asked: list[str] | None, count: int) -> list[str]:
         """The file's columns that hold the answers."""

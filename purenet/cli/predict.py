@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 from ..digits import DigitReader
 from ..files import load_model
-from ..files.table.reading import Table, csv_text
+from ..files.table.reading import CsvTable, csv_text
 from ..files.writing import check_writable, write_text
 from ..tables.columns.labels import decode_labels
 from ..tables.columns.roles import named_like_id
-from ..tables.columns.row_warnings import find_surprises
-from ..tables.evaluation.networks import as_estimator
+from ..tables.columns.row_warnings import find_problems
+from ..tables.evaluation.bare_networks import as_estimator
 from ..tables.models.estimators import Classifier
 from ..views.terminal import Screen, counted, printable
 from .new_images import answer_images
@@ -24,7 +24,7 @@ from .new_rows import NewRows, about_file, chosen, inputs_of, set_threshold, sho
 from .streams import output_is_data, write_result
 
 if TYPE_CHECKING:
-    from ..tables.evaluation.testing import Model
+    from ..tables.evaluation.importance import Model
 
 Record = dict[str, Any]  # "prediction" and "kept"; perhaps "probabilities", "text", "warnings"
 KIND = "predictions file"
@@ -57,7 +57,7 @@ def run(args: Namespace, screen: Screen) -> list[Record] | None:
     return records
 
 
-def print_csv(text: str, table: Table, screen: Screen) -> None:
+def print_csv(text: str, table: CsvTable, screen: Screen) -> None:
     if screen.live:
         text = printable(text)
     elif table.marks_encoding and not text.isascii():
@@ -71,25 +71,25 @@ def expand(pattern: str) -> list[str]:
 
 
 def answer_rows(model: Model, new: NewRows, keep: list[str] | None) -> list[Record]:
-    table, sheet = new.table, new.sheet()
+    table, rows = new.table, new.renamed()
     ids = {new.found.get(str(name)) for name in model.about.get("ids", [])}
     ids |= set(filter(named_like_id, table.names)) - {new.found[name] for name in new.used}
     wanted = ids | set(chosen(keep, table))
     kept = {name: table.raw(name) for name in table.names if name in wanted}
     records: list[Record] = [
-        {"kept": {name: cells[i] for name, cells in kept.items()}} for i in range(len(sheet.lines))
+        {"kept": {name: cells[i] for name, cells in kept.items()}} for i in range(len(rows.lines))
     ]
     if isinstance(model, Classifier):
-        outputs, classes = model.predict_proba(sheet), model.labels_
+        outputs, classes = model.predict_proba(rows), model.labels_
         names = target_names(model, len(classes)) if isinstance(classes[0], list) else classes
         answers = decode_labels(classes, outputs, model.cutoff())
         for record, answer, row in zip(records, answers, outputs):
             record.update(prediction=answer, probabilities=dict(zip(names, row)))
     else:
-        for record, answer in zip(records, model.predict(sheet)):
+        for record, answer in zip(records, model.predict(rows)):
             is_one = isinstance(answer, list) and len(answer) == 1
             record["prediction"] = answer[0] if is_one else answer
-    notes, warnings = find_surprises(model.columns_, sheet)
+    notes, warnings = find_problems(model.columns_, rows)
     show_notes(new.screen, notes)
     for record, reasons in zip(records, warnings):
         if reasons:
@@ -102,7 +102,7 @@ def target_names(model: object, count: int) -> list[str]:
     return list(names) if len(names) == count else [str(j + 1) for j in range(count)]
 
 
-def as_csv(model: object, records: list[Record], table: Table | None) -> str:
+def as_csv(model: object, records: list[Record], table: CsvTable | None) -> str:
     """The kept columns, the predictions, the probabilities and warnings, in the input's style."""
     kept = list(dict.fromkeys(name for record in records for name in record["kept"]))
     first = records[0]

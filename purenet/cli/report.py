@@ -7,7 +7,7 @@ from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from ..files.writing import write_text
-from ..tables.cells.sheet import counted
+from ..tables.cells.table import counted
 from ..views.report import report_page
 from .image_job import ImageJob
 

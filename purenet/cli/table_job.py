@@ -1,12 +1,12 @@
-"""Training on a CSV file: the steps of the library's `Study`, with each decision shown."""
+"""Training on a CSV file: the steps of the library's `Experiment`, with each decision shown."""
 
 from __future__ import annotations
 
 from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
-from ..tables.cells.sheet import counted
-from ..tables.evaluation.experiment import Study
+from ..tables.cells.table import counted
+from ..tables.evaluation.experiment import Experiment
 from ..views.scores import show_results
 from ..views.terminal import BOLD, Screen
 from .arguments import COLUMN_OPTIONS, TABLE_OPTIONS
@@ -14,7 +14,7 @@ from .new_rows import NewRows, about_file, chosen, open_table, show_notes
 
 if TYPE_CHECKING:
     from ..checks.types import Callback, History
-    from ..tables.cells.sheet import Sheet
+    from ..tables.cells.table import Table
 
 TRAINING_OPTIONS = ("epochs", "batch_size", "learning_rate", "seed")
 
@@ -31,26 +31,28 @@ class TableJob:
             given["hidden_sizes"] = args.hidden
             for name in COLUMN_OPTIONS:
                 given[name] = chosen(getattr(args, name), table) or None
-            self.study = Study(table, **{k: v for k, v in given.items() if v is not None})
-        show_notes(screen, self.study.notes)
-        self.model = self.study.model
+            self.experiment = Experiment(table, **{k: v for k, v in given.items() if v is not None})
+        show_notes(screen, self.experiment.notes)
+        self.model = self.experiment.model
         test = self.read_test() if args.test else None  # now, so that a fault shows before training
         with about_file(args.data):
-            self.study.split(test)
-        show_notes(screen, self.study.notes)
+            self.experiment.split(test)
+        show_notes(screen, self.experiment.notes)
 
-    def read_test(self) -> Sheet:
-        study = self.study
-        inputs = {role["name"]: role["kind"] != "ignored" for role in study.sheet.roles}
+    def read_test(self) -> Table:
+        experiment = self.experiment
+        inputs = {role["name"]: role["kind"] != "ignored" for role in experiment.table.roles}
         with about_file(self.args.test):
             new = NewRows(self.args.test, self.args, self.model, inputs, self.screen)
-            return new.sheet(list(zip(study.targets, new.target_names(None, len(study.targets)))))
+            return new.renamed(
+                list(zip(experiment.targets, new.target_names(None, len(experiment.targets))))
+            )
 
     def train(self, progress: Callback) -> History:
         self.screen.heading("Training")
         with about_file(self.args.data):
-            self.study.train(progress)
-        show_notes(self.screen, self.study.notes)
+            self.experiment.train(progress)
+        show_notes(self.screen, self.experiment.notes)
         self.net = self.model.net_
         self.screen.heading("Network")
         self.screen.show(*("  " + line for line in self.net.summary().splitlines()))
@@ -58,7 +60,7 @@ class TableJob:
 
     def test(self) -> dict[str, Any]:
         with about_file(self.args.test or self.args.data):
-            results = self.study.test(
+            results = self.experiment.test(
                 lambda now: self.screen.bar("folds", now["epoch"] / now["epochs"])
             )
         if results["rows"]:

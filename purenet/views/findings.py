@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..tables.cells.sheet import counted
+from ..tables.cells.table import counted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ def thresholds(scores: Scores) -> Finding:
     return Finding(f"AUC: {scores['auc']:.3f}", lines, [head, *rows])
 
 
-def leanings(results: Results, most: int | None = None) -> Finding:
+def importance(results: Results, most: int | None = None) -> Finding:
     every = results["importance"]
     head = ["shuffled column", f"fall in {MEASURE_NAMES[every[0]['measure']]}"]
     # Adding 0 turns -0.0 into 0.0.

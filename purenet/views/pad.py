@@ -23,7 +23,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
 from ..digits import DigitReader
-from ..tables.cells.sheet import counted
+from ..tables.cells.table import counted
 
 MOST_BYTES = 1_000_000  # in a request; the page's largest drawing takes 550,000
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ..tables.cells.sheet import counted
+from ..tables.cells.table import counted
 from . import findings
 from .cards import bullets, card, definitions, gallery, page, remark, table
 from .charts import roc_chart, scatter_chart
@@ -110,7 +110,7 @@ def test_cards(results: Results) -> Iterator[str]:
     for target in results.get("targets", []):
         yield prediction_card(target, results["rows"])
     if results.get("importance"):
-        yield finding_card(findings.leanings(results), SHUFFLING + untried_columns(results))
+        yield finding_card(findings.importance(results), SHUFFLING + untried_columns(results))
     if "confusion" in results:
         labels = [c["label"] for c in results["classes"]]
         yield from confusion_cards(Confusion(labels, results["confusion"]))

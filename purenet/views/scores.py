@@ -24,7 +24,7 @@ def show_results(screen: Screen, results: Results) -> None:
     if "auc" in results:
         show_finding(screen, findings.thresholds(results))
     if results["importance"]:
-        show_finding(screen, findings.leanings(results, 8))
+        show_finding(screen, findings.importance(results, 8))
 
 
 def show_scores(screen: Screen, scores: Scores, noun: str) -> None:

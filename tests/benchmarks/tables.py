@@ -7,7 +7,7 @@ from statistics import geometric_mean, mean
 from purenet import Classifier, Regressor, train_test_split
 from purenet.files import read_csv
 from purenet.metrics import accuracy, f1, mae, r2
-from purenet.tables.evaluation.experiment import Study
+from purenet.tables.evaluation.experiment import Experiment
 
 LABELS = [f"Class{i}" for i in range(1, 15)]
 CALIFORNIA = "california/california_housing.csv"
@@ -103,14 +103,14 @@ def ridership(data):
     from sklearn.ensemble import HistGradientBoostingRegressor
 
     table = read_csv(data / "ridership/ridership.csv")
-    study = Study(table)
-    study.split()
+    experiment = Experiment(table)
+    experiment.split()
     y = [row.pop("total_rides") for row in table]
     days = to_datetime([row["service_date"] for row in table])
     calendar = [[d.weekday(), d.month, d.day, d.dayofyear, d.toordinal()] for d in days]
 
     def split(x):
-        return [[values[i] for i in side] for values in (x, y) for side in study.trials[0]]
+        return [[values[i] for i in side] for values in (x, y) for side in experiment.trials[0]]
 
     ours, seconds = trial(Regressor(), r2, *split(table))
     theirs = trial(HistGradientBoostingRegressor(random_state=0), r2, *split(calendar))[0]

@@ -15,7 +15,7 @@ from typing import Any
 from unittest import mock
 
 from purenet.files.table import splitting
-from purenet.files.table.reading import Table, read_csv, read_table
+from purenet.files.table.reading import CsvTable, read_csv, read_table
 
 CLEAN = "name,size,count\nAnn,1.5,10\nBo,-2.25,20\nCy,3.0,35\n"
 ROWS = [
@@ -35,10 +35,10 @@ class FileTest(unittest.TestCase):
         self.path.write_bytes(content.encode() if isinstance(content, str) else content)
         return self.path
 
-    def table(self, content: str, **options: Any) -> Table:
+    def table(self, content: str, **options: Any) -> CsvTable:
         return read_table(self.write(content), **options)
 
-    def column(self, *cells: object, **options: Any) -> Table:
+    def column(self, *cells: object, **options: Any) -> CsvTable:
         """A table whose column x holds the cells, from line 2 on."""
         return self.table("row,x\n" + "".join(f'r,"{cell}"\n' for cell in cells), **options)
 

@@ -149,7 +149,7 @@ class Exporting(FolderCase):
         nodes = ast.walk(ast.parse(export_text(MODELS["mlp"][0])))
         names = {getattr(node, "name", None) for node in nodes}
         self.assertLessEqual({"Tanh", "product_"}, names)
-        self.assertFalse(names & {"ReLU", "Conv2D", "transposed_", "Packed", "Sheet", "MLP"})
+        self.assertFalse(names & {"ReLU", "Conv2D", "transposed_", "Packed", "Table", "MLP"})
 
     def test_names_and_labels_stay_data(self):
         nasty = ['"""\nraise SystemExit #', "\\'{0}%s é猫"]

@@ -6,18 +6,18 @@ import unittest
 from purenet import Classifier, Regressor
 from purenet.tables.cells.dates import days_in
 from purenet.tables.cells.parsing import amount_in, lacks_number, one_spelling
-from purenet.tables.evaluation.experiment import Study
-from purenet.tables.models.schedule import settings_for
+from purenet.tables.evaluation.experiment import Experiment
+from purenet.tables.models.trainer import settings_for
 
 
 def reasons(table):
-    return {role["name"]: role.get("why") for role in Study(table).sheet.roles}
+    return {role["name"]: role.get("why") for role in Experiment(table).table.roles}
 
 
 def sides(table, key):
-    study = Study(table)
-    study.split()
-    return [{key(table[i]) for i in side} for side in study.trials[0]]
+    experiment = Experiment(table)
+    experiment.split()
+    return [{key(table[i]) for i in side} for side in experiment.trials[0]]
 
 
 def visits(key, spread):
@@ -56,7 +56,7 @@ class Leaks(unittest.TestCase):
 class Kinds(unittest.TestCase):
     def kind_of(self, cells):
         table = [{"a": cell, "b": i % 7, "y": i * i % 31 / 2} for i, cell in enumerate(cells)]
-        return Study(table).sheet.roles[0]["kind"]
+        return Experiment(table).table.roles[0]["kind"]
 
     def test_billions_are_not_dates(self):
         self.assertEqual(self.kind_of([10**9 + 10**7 * i for i in range(90)]), "number")
@@ -67,7 +67,7 @@ class Kinds(unittest.TestCase):
 
     def test_the_label_comes_before_pictures_with_no_blank_corner(self):
         table = [[i % 2] + [(7 * i + j) % 256 for j in range(256)] for i in range(30)]
-        self.assertEqual(Study(table).targets, [0])
+        self.assertEqual(Experiment(table).targets, [0])
 
 
 class Spellings(unittest.TestCase):
@@ -86,7 +86,7 @@ class Spellings(unittest.TestCase):
     def test_a_small_table_has_numbers_with_units_too(self):
         table = [{"size": f"{40 + 7 * i} sqm", "net": f"{3 + i % 3}G", "y": i} for i in range(10)]
         self.assertEqual(
-            [role["kind"] for role in Study(table).sheet.roles], ["number", "category"]
+            [role["kind"] for role in Experiment(table).table.roles], ["number", "category"]
         )
 
     def test_spreadsheet_errors_among_numbers(self):

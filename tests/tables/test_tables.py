@@ -10,7 +10,7 @@ from purenet.export.model import export_text
 from purenet.tables.cells.dates import days_in, month_and_day, shows_day_first
 from purenet.tables.cells.parsing import amount_in, words_in
 from purenet.tables.columns.encoding import encode_columns, input_rows
-from purenet.tables.evaluation.experiment import Study, evaluate_table, train_table
+from purenet.tables.evaluation.experiment import Experiment, evaluate_table, train_table
 from purenet.tables.evaluation.scores import score_classes, score_values
 
 from ..helpers.common import Case, fruit, random_rows
@@ -34,15 +34,15 @@ def day(i):
 
 
 def kinds(rows, **options):
-    roles = Study(rows, **options).sheet.roles
+    roles = Experiment(rows, **options).table.roles
     return {role["name"]: role.get("why", role["kind"]) for role in roles}
 
 
 def sides(rows, key, **options):
     """For each trial, the keys of its training rows and of its test rows."""
-    study = Study(rows, **options)
-    study.split()
-    return [[{key(rows[i]) for i in side} for side in trial] for trial in study.trials]
+    experiment = Experiment(rows, **options)
+    experiment.split()
+    return [[{key(rows[i]) for i in side} for side in trial] for trial in experiment.trials]
 
 
 class Cells(Case):
@@ -150,7 +150,7 @@ class Deciding(Case):
 
     def test_the_target_is_found(self):
         rows = table(30, Label=lambda i, r: i % 2, x=noise)
-        self.assertEqual(Study(rows).targets, ["Label"])
+        self.assertEqual(Experiment(rows).targets, ["Label"])
         rng = random.Random(0)
         pixels = [[i % 3, *(rng.randrange(256) for _ in range(299)), 0] for i in range(40)]
         model, results = train_table(pixels, hidden_sizes=(2,))

@@ -13,19 +13,19 @@ from typing import IO, Any, Union
 
 from ...tables.cells.kinds import checked_numbers, column_kind, is_sign
 from ...tables.cells.parsing import amount_in, missing_texts, name_key
-from ...tables.cells.sheet import Sheet
+from ...tables.cells.table import Table
 from .cells import TWO_READINGS, composed, find_decimal, shown, tidy
 from .layout import Layout, find_layout
 from .selection import Names, select_columns
 from .splitting import ONE_COLUMN, SEPARATORS, read_rows, read_text
 from .spreadsheet import csv_text
 
-__all__ = ["Table", "csv_text", "name_key", "read_csv", "read_table", "select_columns"]
+__all__ = ["CsvTable", "csv_text", "name_key", "read_csv", "read_table", "select_columns"]
 
 Source = Union[str, "os.PathLike[str]", IO[str], IO[bytes]]
 
 
-class Table(Sheet):
+class CsvTable(Table):
     """The named columns of a file, as text. `notes` says what was decided in reading it."""
 
     names: list[Any]  # all text
@@ -153,7 +153,7 @@ def read_table(
     decimal: str | None = None,
     header: bool | None = None,
     expected: Sequence[str] | None = None,
-) -> Table:
+) -> CsvTable:
     """Read a CSV file, by its path or already open. Options left as None are decided from it.
 
     `expected` lists the columns that a model was trained on, which help to find the header. A row
@@ -174,7 +174,7 @@ def read_table(
     except ValueError as error:
         raise ValueError(f"{name}: {error}") from None
     least_width = len(expected) if expected and layout.header is None else 1
-    table = Table(name, layout, separator, decimal, least_width)
+    table = CsvTable(name, layout, separator, decimal, least_width)
     table.marks_encoding = marks_encoding
     return table
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from typing import Optional, TypedDict
 
     from .parsing import Cell
-    from .sheet import Name, Sheet
+    from .table import Name, Table
 
     Numbers = list[Optional[float]]
 
@@ -43,12 +43,12 @@ if TYPE_CHECKING:
 NUMERIC_REMEDY = "or name the column in numeric= to count such cells as missing"
 
 
-def column_kind(sheet: Sheet, name: Name) -> Role:
+def column_kind(table: Table, name: Name) -> Role:
     """The kind is "number" (perhaps with typos), "date", "text" or "empty"."""
-    if are_plain(sheet.distinct(name)) and not are_codes(sheet.distinct(name)):
-        return {"name": name, "kind": "number", "decimal": sheet.decimal or ".", "unit": ""}
-    cells = [cell for cell in sheet.distinct(name) if not is_missing(cell)]
-    decimal = decimal_mark(cells, sheet.decimal)
+    if are_plain(table.distinct(name)) and not are_codes(table.distinct(name)):
+        return {"name": name, "kind": "number", "decimal": table.decimal or ".", "unit": ""}
+    cells = [cell for cell in table.distinct(name) if not is_missing(cell)]
+    decimal = decimal_mark(cells, table.decimal)
     amounts = {cell: amount_in(cell, decimal) for cell in cells}
     units = tally([unit_key(a[1]) for a in amounts.values() if a and a[0]])
     signs = [unit for unit in by_frequency(units) if unit and is_sign(unit)]
@@ -56,7 +56,7 @@ def column_kind(sheet: Sheet, name: Name) -> Role:
     role: Role = {"name": name, "kind": "text", "decimal": decimal, "unit": unit}
     numbers = {cell for cell, a in amounts.items() if a and suits(a, unit)}
     odd = {cell for cell in cells if cell not in numbers and not lacks_number(cell)}
-    few = max(4, min(12, len(sheet.lines) // 2))
+    few = max(4, min(12, len(table.lines) // 2))
     if not numbers and not odd:
         role["kind"] = "empty"
     elif len(odd) > len(numbers) and are_dates(odd):
@@ -66,7 +66,7 @@ def column_kind(sheet: Sheet, name: Name) -> Role:
     elif numbers and not are_codes(numbers):
         words = {cell for cell in odd if not amount_in(cell, "," if decimal == "." else ".")}
         words |= {cell for cell in odd if amounts[cell]}
-        if not words or are_slips(tally(sheet.columns[name]), words, numbers, decimal):
+        if not words or are_slips(tally(table.columns[name]), words, numbers, decimal):
             role["kind"] = "number"
     return role
 
@@ -121,17 +121,17 @@ def are_plain(cells: set[Cell]) -> bool:
     return "" not in cells and not "".join(cells).strip(DIGITS) and max(map(len, cells)) < 20
 
 
-def numbers_by_cell(reading: Reading, sheet: Sheet, name: Name) -> dict[Cell, float | None]:
+def numbers_by_cell(reading: Reading, table: Table, name: Name) -> dict[Cell, float | None]:
     """The number, or the count of days, in each distinct cell; None where there is none."""
-    cells = sheet.distinct(name)
+    cells = table.distinct(name)
     if "day_first" in reading:
         order = shows_day_first(cells)
         return {c: days_in(c, reading["day_first"] if order is None else order) for c in cells}
-    if name in sheet.doubts:
-        raise ValueError(sheet.doubts[name])
+    if name in table.doubts:
+        raise ValueError(table.doubts[name])
     if reading["unit"] != "%" and are_plain(cells):
         return dict(zip(cells, map(float, cells)))
-    decimal = decimal_mark(cells, sheet.decimal or reading["decimal"])
+    decimal = decimal_mark(cells, table.decimal or reading["decimal"])
 
     def number(cell: Cell) -> float | None:
         a = amount_in(cell, decimal)
@@ -142,9 +142,9 @@ def numbers_by_cell(reading: Reading, sheet: Sheet, name: Name) -> dict[Cell, fl
     return {cell: number(cell) for cell in cells}
 
 
-def read_numbers(reading: Reading, sheet: Sheet, name: Name) -> Numbers:
-    numbers = numbers_by_cell(reading, sheet, name)
-    return [numbers[cell] for cell in sheet.columns[name]]
+def read_numbers(reading: Reading, table: Table, name: Name) -> Numbers:
+    numbers = numbers_by_cell(reading, table, name)
+    return [numbers[cell] for cell in table.columns[name]]
 
 
 def odd_rows(numbers: dict[Cell, float | None], cells: list[Cell]) -> list[int]:
@@ -159,11 +159,11 @@ def sign_of(amount: tuple[float, str]) -> str:
 
 
 def checked_numbers(
-    role: Role, sheet: Sheet, lenient: bool, remedy: str = ""
+    role: Role, table: Table, lenient: bool, remedy: str = ""
 ) -> dict[Cell, float | None]:
     """As `numbers_by_cell`, for training: a word among numbers is refused, unless `lenient`."""
-    cells, name = sheet.columns[role["name"]], shown(role["name"])
-    numbers = numbers_by_cell(role, sheet, role["name"])
+    cells, name = table.columns[role["name"]], shown(role["name"])
+    numbers = numbers_by_cell(role, table, role["name"])
     odd = odd_rows(numbers, cells)
     if odd and set(numbers.values()) == {None}:
         raise ValueError(f"no cell of {name} is a number, as {shown(cells[odd[0]])} is not")
@@ -172,13 +172,13 @@ def checked_numbers(
         is_amount = amount_in(cell, ".") or amount_in(cell, ",")
         like = " with the unit and decimal mark of the rest" if is_amount else ""
         raise ValueError(
-            f"{sheet.place(odd[0])}, column {name}: {shown(cell)} is not a number{like}{such}; "
+            f"{table.place(odd[0])}, column {name}: {shown(cell)} is not a number{like}{such}; "
             f"correct it, {remedy or NUMERIC_REMEDY}"
         )
     return numbers
 
 
-def column_numbers(sheet: Sheet, name: Name, lenient: bool, remedy: str = "") -> Numbers:
+def column_numbers(table: Table, name: Name, lenient: bool, remedy: str = "") -> Numbers:
     """A column that must hold numbers, whatever it looks like."""
-    numbers = checked_numbers(column_kind(sheet, name), sheet, lenient, remedy)
-    return [numbers[cell] for cell in sheet.columns[name]]
+    numbers = checked_numbers(column_kind(table, name), table, lenient, remedy)
+    return [numbers[cell] for cell in table.columns[name]]

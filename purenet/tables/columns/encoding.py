@@ -17,7 +17,7 @@ from ...checks.arguments import shown
 from ..cells.dates import calendar_words
 from ..cells.kinds import numbers_by_cell
 from ..cells.parsing import category_text, for_each, spelled_as, words_in
-from ..cells.sheet import as_sheet, listed
+from ..cells.table import as_table, listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
     from ...checks.types import Vector
     from ..cells.kinds import Reading
-    from ..cells.sheet import Name, Sheet
+    from ..cells.table import Name, Table
 
     class Plan(Reading, total=False):
         """What was learned about a column; docs/tables.md explains each key."""
@@ -62,14 +62,14 @@ def input_count(plan: Plan) -> int:
     return own + len(plan.get("values", [])) + len(plan.get("knots", []))
 
 
-def matched_names(plans: list[Plan], sheet: Sheet) -> list[Name]:
-    """The sheet's name for each plan's column: by name if it has names, or else by position."""
+def matched_names(plans: list[Plan], table: Table) -> list[Name]:
+    """The table's name for each plan's column: by name if it has names, or else by position."""
     keys = [plan["position"] if plan["name"] is None else plan["name"] for plan in plans]
-    if not sheet.named:
-        if len(sheet.names) != len(plans):
-            raise ValueError(f"row 0 has {len(sheet.names)} cells, but there must be {len(plans)}")
-        return [sheet.names[plan["position"]] for plan in plans]
-    found = sheet.find(keys)
+    if not table.named:
+        if len(table.names) != len(plans):
+            raise ValueError(f"row 0 has {len(table.names)} cells, but there must be {len(plans)}")
+        return [table.names[plan["position"]] for plan in plans]
+    found = table.find(keys)
     absent = [k for k, f, p in zip(keys, found, plans) if f is None and p["kind"] != "ignored"]
     if absent and plans[0]["name"] is None:
         raise TypeError("the rows have column names, but the training rows had none: use lists")
@@ -81,17 +81,17 @@ def matched_names(plans: list[Plan], sheet: Sheet) -> list[Name]:
 
 def encode_columns(plans: list[Plan], table: Any) -> list[Encoded]:
     """Each column that is used, in the order of the inputs."""
-    sheet, start = as_sheet(table), 0
+    table, start = as_table(table), 0
     columns = []
-    for plan, name in zip(plans, matched_names(plans, sheet) if sheet.lines else []):
+    for plan, name in zip(plans, matched_names(plans, table) if table.lines else []):
         if plan["kind"] != "ignored":
-            columns.append(encode_column(plan, sheet, name, start))
+            columns.append(encode_column(plan, table, name, start))
             start += input_count(plan)
     return columns
 
 
-def encode_column(plan: Plan, sheet: Sheet, name: Name, start: int) -> Encoded:
-    cells, distinct = sheet.columns[name], sheet.distinct(name)
+def encode_column(plan: Plan, table: Table, name: Name, start: int) -> Encoded:
+    cells, distinct = table.columns[name], table.distinct(name)
     first = start + ("center" in plan) + plan.get("flag", False)
     places = {text: first + k for k, text in enumerate(plan.get("values", []))}
     column: Encoded = {"start": start, "z": [], "squashed": [], "lit": []}
@@ -114,7 +114,7 @@ def encode_column(plan: Plan, sheet: Sheet, name: Name, start: int) -> Encoded:
     elif plan["kind"] == "words":
         column["lit"] = for_each(light_words, cells)
     else:
-        numbers = numbers_by_cell(plan, sheet, name)
+        numbers = numbers_by_cell(plan, table, name)
         z = {cell: z_score(plan, numbers[cell]) for cell in distinct}
         column["z"] = column["squashed"] = [z[cell] for cell in cells]
         if plan["squash"]:

@@ -13,7 +13,7 @@ from ...checks.arguments import as_list, is_sequence, shown
 from ...matrix import argmax
 from ...metrics import distinct_labels
 from ..cells.parsing import is_missing, one_spelling
-from ..cells.sheet import unwrapped
+from ..cells.table import unwrapped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

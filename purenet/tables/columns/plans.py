@@ -16,7 +16,7 @@ from ..cells.parsing import (
     tally,
     words_in,
 )
-from ..cells.sheet import counted, listed
+from ..cells.table import counted, listed
 from .statistics import (
     group_means,
     is_rough,
@@ -31,7 +31,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...checks.types import Matrix, Vector
     from ..cells.kinds import Numbers, Role
-    from ..cells.sheet import Sheet
+    from ..cells.table import Table
     from .encoding import Plan
 
 MAX_CATEGORIES, MAX_WORDS = 10_000, 4000  # a column's commonest get an input each
@@ -39,36 +39,36 @@ USUAL_QUANTILES = 32
 
 
 def plan_columns(
-    sheet: Sheet, signals: Matrix, quantiles: int | None, notes: list[str]
+    table: Table, signals: Matrix, quantiles: int | None, notes: list[str]
 ) -> list[Plan]:
     """A plan for each role. `signals` are the answers as columns of numbers."""
-    plans, idle, signals = [], [], unexplained(signals, sheet)
-    for position, role in enumerate(sheet.roles):
+    plans, idle, signals = [], [], unexplained(signals, table)
+    for position, role in enumerate(table.roles):
         plan: Plan = {"kind": "ignored"}
         if role["kind"] in ("number", "date"):
-            plan = plan_numbers(role, sheet, signals, quantiles)
+            plan = plan_numbers(role, table, signals, quantiles)
         elif role["kind"] != "ignored":
-            plan = plan_texts(role, sheet, notes)
+            plan = plan_texts(role, table, notes)
         if plan["kind"] != role["kind"]:
             idle.append(role["name"])
-        plan["name"], plan["position"] = role["name"] if sheet.named else None, position
+        plan["name"], plan["position"] = role["name"] if table.named else None, position
         plans.append(plan)
     if idle:
         notes.append(f"Also ignored, being constant or never repeating: {listed(idle)}.")
     both = [p for p in plans if p["kind"] == "number" and "values" in p]
     if both:
-        names = [sheet.names[plan["position"]] for plan in both]
+        names = [table.names[plan["position"]] for plan in both]
         notes.append(f"Also categories, since near values have unlike answers: {listed(names)}.")
     # In order of name, so that the order of a dict's keys makes no difference to the model.
     return sorted(plans, key=lambda plan: (str(plan["name"]), plan["position"]))
 
 
-def unexplained(signals: Matrix, sheet: Sheet) -> Matrix:
+def unexplained(signals: Matrix, table: Table) -> Matrix:
     """What a straight line through the numbers leaves of one signal: small effects show in that."""
-    roles = [role for role in sheet.roles if role["kind"] == "number"]
-    if len(signals) > 1 or not 1 < len(roles) <= min(30, len(sheet.lines) / 5):
+    roles = [role for role in table.roles if role["kind"] == "number"]
+    if len(signals) > 1 or not 1 < len(roles) <= min(30, len(table.lines) / 5):
         return signals
-    columns = [read_numbers(role, sheet, role["name"]) for role in roles]
+    columns = [read_numbers(role, table, role["name"]) for role in roles]
     inputs = [standardized([v or 0.0 for v in column]) for column in columns if None not in column]
     inputs = [[max(-4.0, min(z, 4.0)) for z in column] for column in inputs]  # outliers aside
     rest = signals[0]
@@ -77,9 +77,9 @@ def unexplained(signals: Matrix, sheet: Sheet) -> Matrix:
     return [rest]
 
 
-def plan_texts(role: Role, sheet: Sheet, notes: list[str]) -> Plan:
+def plan_texts(role: Role, table: Table, notes: list[str]) -> Plan:
     """The values worth an input. In all but tiny tables, one seen only once teaches nothing."""
-    cells, most = sheet.columns[role["name"]], MAX_CATEGORIES
+    cells, most = table.columns[role["name"]], MAX_CATEGORIES
     if role["kind"] == "words":
         counts = tally([word for cell in set(cells) for word in words_in(cell)])
         most = MAX_WORDS
@@ -94,7 +94,7 @@ def plan_texts(role: Role, sheet: Sheet, notes: list[str]) -> Plan:
     return {"kind": role["kind"], "values": sorted(common)}
 
 
-def plan_numbers(role: Role, sheet: Sheet, signals: Matrix, quantiles: int | None) -> Plan:
+def plan_numbers(role: Role, table: Table, signals: Matrix, quantiles: int | None) -> Plan:
     plan: Plan = {"kind": role["kind"], "decimal": role["decimal"], "unit": role["unit"]}
     if "day_first" in role:
         plan["day_first"] = role["day_first"]
@@ -102,7 +102,7 @@ def plan_numbers(role: Role, sheet: Sheet, signals: Matrix, quantiles: int | Non
         plan.update({"center": 0.0, "scale": role["brightest"], "fill": 0.0, "flag": False})
         plan.update({"squash": False, "range": [0.0, role["brightest"]], "typical": 0.0})
         return plan
-    numbers = read_numbers(role, sheet, role["name"])
+    numbers = read_numbers(role, table, role["name"])
     values = sorted([v for v in numbers if v is not None])
     if len(set(numbers)) == 1:
         return {"kind": "ignored"}

@@ -18,7 +18,7 @@ from ..cells.parsing import (
     tally,
     word_set,
 )
-from ..cells.sheet import counted, listed
+from ..cells.table import counted, listed
 from .statistics import group_means, standardized
 
 TYPE_CHECKING = False
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
     from ..cells.kinds import Numbers, Role
     from ..cells.parsing import Cell
-    from ..cells.sheet import Name, Sheet
+    from ..cells.table import Name, Table
 
 ID_WORDS = word_set(
     "# id uuid guid index idx key serial row rows rownames rowid no nr num number nummer obs "
@@ -69,63 +69,63 @@ def named_like_person(name: Name) -> bool:
 
 
 def decide_roles(
-    sheet: Sheet, answers: list[Any], are_classes: bool, asked: dict[str, Any]
+    table: Table, answers: list[Any], are_classes: bool, asked: dict[str, Any]
 ) -> list[Role]:
     """A role for each column. `asked` has the arguments that overrule us."""
-    forced = dict.fromkeys(sheet.declared, "categorical")
+    forced = dict.fromkeys(table.declared, "categorical")
     for argument in ("numeric", "categorical", "ignore", "group"):
-        forced.update(dict.fromkeys(sheet.chosen(asked.get(argument), argument), argument))
-    roles = [role_of(sheet, name, forced.get(name, ""), answers) for name in sheet.names]
+        forced.update(dict.fromkeys(table.chosen(asked.get(argument), argument), argument))
+    roles = [role_of(table, name, forced.get(name, ""), answers) for name in table.names]
     used = [role for role in roles if role["kind"] != "ignored"]
     numeric = [role for role in used if role["kind"] == "number"]
-    if mark_pixels(sheet, numeric):
+    if mark_pixels(table, numeric):
         return roles
     for role in used:
         if role["name"] in forced or (len(used) == 1 and role["kind"] != "date"):
             continue
-        if why := giveaway_in(role, sheet, answers, are_classes):
+        if why := giveaway_in(role, table, answers, are_classes):
             role["kind"], role["why"], role["remedy"] = "ignored", why, "numeric="
-        elif not asked.get("group") and is_owner(role, numeric, sheet, answers):
+        elif not asked.get("group") and is_owner(role, numeric, table, answers):
             role["kind"], role["why"], role["remedy"] = "ignored", "group", "categorical="
     return roles
 
 
-def giveaway_in(role: Role, sheet: Sheet, answers: list[Any], are_classes: bool) -> str:
+def giveaway_in(role: Role, table: Table, answers: list[Any], are_classes: bool) -> str:
     """Why a counter or a timestamp must be ignored; or "" if the column may be learned from."""
     if role["kind"] not in ("number", "date"):
         return ""
     name = role["name"]
-    numbers = read_numbers(role, sheet, name)
+    numbers = read_numbers(role, table, name)
     if role["kind"] == "date" or (role["unit"] == ":" and is_in_order([v or 0 for v in numbers])):
         is_sorted = are_classes and answers_follow(numbers, answers, True)
         return "sorted like the answers" if is_sorted else ""
-    if not is_counter(numbers, name, sheet):
+    if not is_counter(numbers, name, table):
         return ""
     # pandas and R leave their index unnamed; and a class seldom depends on a first counter.
-    is_index = name == "column1" and "column2" not in sheet.columns
-    is_index = is_index or (are_classes and name == sheet.names[0] and len(numbers) >= 50)
+    is_index = name == "column1" and "column2" not in table.columns
+    is_index = is_index or (are_classes and name == table.names[0] and len(numbers) >= 50)
     return "id" if is_index or answers_follow(numbers, answers, are_classes) else ""
 
 
-def is_owner(role: Role, numeric: list[Role], sheet: Sheet, answers: list[Any]) -> bool:
+def is_owner(role: Role, numeric: list[Role], table: Table, answers: list[Any]) -> bool:
     """Whether the values are patients or the like, whatever the column's name.
 
     Each has a few rows, with one answer, and with measurements so alike that they give it away.
     A town may fix the answer too, but the people in it differ.
     """
     name, rows = role["name"], len(answers)
-    cells, count = sheet.columns[name], len(sheet.distinct(name))
+    cells, count = table.columns[name], len(table.distinct(name))
     if role["kind"] not in ("category", "number") or not max(15, rows / 50) <= count <= rows / 2:
         return False
     if len(set(zip(cells, answers))) >= 1.1 * count or named_like_measure(name):
         return False
     if role["kind"] == "number":
-        numbers = read_numbers(role, sheet, name)
+        numbers = read_numbers(role, table, name)
         if not all(is_whole(v or 0) for v in numbers) or answers_follow(numbers, answers, True):
             return False  # a quantity, along which the answers change in order
     alike = []
     for other in [other for other in numeric if other is not role][:20]:
-        values = standardized([v or 0.0 for v in read_numbers(other, sheet, other["name"])])
+        values = standardized([v or 0.0 for v in read_numbers(other, table, other["name"])])
         means = group_means(cells, values)
         within = sum([(v - means[cell]) ** 2 for cell, v in zip(cells, values)]) / (rows - count)
         alike.append(within)
@@ -133,13 +133,13 @@ def is_owner(role: Role, numeric: list[Role], sheet: Sheet, answers: list[Any]) 
     return bool(alike) and max(alike) > 1e-9 and 2 * sum([w < 0.25 for w in alike]) > len(alike)
 
 
-def role_of(sheet: Sheet, name: Name, forced: str, answers: list[Any]) -> Role:
+def role_of(table: Table, name: Name, forced: str, answers: list[Any]) -> Role:
     def ignored(why: str, remedy: str = "") -> Role:
         return {"name": name, "kind": "ignored", "why": why, "remedy": remedy}
 
     if forced in ("ignore", "group"):
         return ignored("as asked" if forced == "ignore" else "group, as asked")
-    role, cells = column_kind(sheet, name), sheet.columns[name]
+    role, cells = column_kind(table, name), table.columns[name]
     if role["kind"] == "empty":
         return ignored("empty")
     if forced == "categorical":
@@ -149,7 +149,7 @@ def role_of(sheet: Sheet, name: Name, forced: str, answers: list[Any]) -> Role:
     words, is_text = name_words(name), role["kind"] == "text"
     is_code = words[-1][-4:] in ("zip", "code") or named_like_id(name)
     if role["kind"] == "number":
-        values = set(checked_numbers(role, sheet, bool(forced) or is_code).values())
+        values = set(checked_numbers(role, table, bool(forced) or is_code).values())
         known = [v for v in values if v is not None]
         if len(values) == 1:
             return ignored("constant")
@@ -224,7 +224,7 @@ def is_words(cells: list[Cell]) -> bool:
     return kind_of_text(for_each(category_text, cells)) == "words"
 
 
-def is_counter(numbers: Numbers, name: Name, sheet: Sheet) -> bool:
+def is_counter(numbers: Numbers, name: Name, table: Table) -> bool:
     """Whole numbers that do not repeat, and are close together or in order."""
     values = [v for v in numbers if v is not None]
     if len(set(values)) < max(10, 0.9 * len(numbers)) or not all(map(is_whole, values)):
@@ -234,7 +234,7 @@ def is_counter(numbers: Numbers, name: Name, sheet: Sheet) -> bool:
     gap = (max(values) - min(values)) / len(values)
     if gap < 2 or name_words(name)[-1] in ID_WORDS:
         return True
-    return is_in_order(values) and (gap < 20 or name == sheet.names[0])
+    return is_in_order(values) and (gap < 20 or name == table.names[0])
 
 
 def is_in_order(values: list[Any]) -> bool:
@@ -256,13 +256,13 @@ def answers_follow(numbers: Numbers, answers: list[Any], are_classes: bool) -> b
     return bool(shares) and sum(shares) > 0.9 * len(shares)
 
 
-def mark_pixels(sheet: Sheet, roles: list[Role]) -> bool:
+def mark_pixels(table: Table, roles: list[Role]) -> bool:
     """Hundreds of columns on one scale, from 0 to at most 255, are a picture: keep them so."""
     if len(roles) < 256:
         return False
     ranges = []
     for role in roles:
-        values = numbers_by_cell(role, sheet, role["name"]).values()
+        values = numbers_by_cell(role, table, role["name"]).values()
         known = [v for v in values if v is not None]
         if len(known) < len(values) or min(known) < 0 or max(known) > 255:
             return False
@@ -275,7 +275,7 @@ def mark_pixels(sheet: Sheet, roles: list[Role]) -> bool:
     return True
 
 
-def role_notes(roles: list[Role], sheet: Sheet) -> list[str]:
+def role_notes(roles: list[Role], table: Table) -> list[str]:
     notes = []
     titles = ["Numbers", "Categories", "Words", "Dates"]
     for kind, title in zip(["number", "category", "words", "date"], titles):
@@ -289,7 +289,7 @@ def role_notes(roles: list[Role], sheet: Sheet) -> list[str]:
         remedy = f" To use one, name it in {remedies}." if remedies else ""
         notes.append(f"Ignored: {', '.join(reasons)}{more}.{remedy}")
     for role in roles:
-        cells = sheet.columns[role["name"]][:50] if role["kind"] == "date" else []
+        cells = table.columns[role["name"]][:50] if role["kind"] == "date" else []
         if any(days_in(cell, True) != days_in(cell, False) for cell in cells):
             order = "day" if role["day_first"] else "month"
             notes.append(f"Dates in {listed([role['name']])} are read with the {order} first.")

@@ -5,28 +5,28 @@ from __future__ import annotations
 from ...checks.arguments import shown
 from ..cells.kinds import numbers_by_cell, odd_rows
 from ..cells.parsing import spelled_as
-from ..cells.sheet import counted, listed
+from ..cells.table import counted, listed
 from .encoding import matched_names
 from .statistics import typical_size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..cells.sheet import Name, Sheet
+    from ..cells.table import Name, Table
     from .encoding import Plan
 
 
-def find_surprises(plans: list[Plan], sheet: Sheet) -> tuple[list[str], list[list[str]]]:
+def find_problems(plans: list[Plan], table: Table) -> tuple[list[str], list[list[str]]]:
     """Notes on the table as a whole, and a list of warnings for each row."""
     notes: list[str] = []
-    warnings: list[list[str]] = [[] for _ in sheet.lines]
-    for plan, name in zip(plans, matched_names(plans, sheet) if sheet.lines else []):
-        cells = sheet.columns.get(name, [])
+    warnings: list[list[str]] = [[] for _ in table.lines]
+    for plan, name in zip(plans, matched_names(plans, table) if table.lines else []):
+        cells = table.columns.get(name, [])
         if plan["kind"] == "category":
             new = set(spelled_as(plan["values"], list(set(cells)))) - set(plan["values"] + [""])
             if new:
                 notes.append(f"Not learned, so unknown in {shown(name)}: {listed(sorted(new))}.")
         elif "center" in plan:
-            numbers = numbers_by_cell(plan, sheet, name)
+            numbers = numbers_by_cell(plan, table, name)
             known = [v for v in numbers.values() if v is not None]
             far = {c for c, v in numbers.items() if v is not None and is_far(plan, v)}
             far_rows = [i for i, cell in enumerate(cells) if cell in far] if far else []
@@ -38,11 +38,11 @@ def find_surprises(plans: list[Plan], sheet: Sheet) -> tuple[list[str], list[lis
                     warnings[i].append(f"{name} {what}")
                 if rows:
                     more = f" and {len(rows) - 1:,} more" if rows[1:] else ""
-                    place = f"{sheet.place(rows[0])}{more}, column {shown(name)}"
+                    place = f"{table.place(rows[0])}{more}, column {shown(name)}"
                     notes.append(f"In {place}: {shown(cells[rows[0]])} {what}.")
             if plan["typical"] and len(known) > 2:
                 notes += scale_notes(plan, name, typical_size([numbers[c] or 0 for c in cells]))
-    return notes + filled_notes(plans, sheet), warnings
+    return notes + filled_notes(plans, table), warnings
 
 
 def is_far(plan: Plan, value: float) -> bool:
@@ -60,11 +60,11 @@ def scale_notes(plan: Plan, name: Name, size: float) -> list[str]:
     return [f"The scale of {shown(name)} is about {change} than in training: check the unit."]
 
 
-def filled_notes(plans: list[Plan], sheet: Sheet) -> list[str]:
+def filled_notes(plans: list[Plan], table: Table) -> list[str]:
     names, count = [], 0
-    for plan, name in zip(plans, matched_names(plans, sheet) if sheet.lines else []):
-        numbers = numbers_by_cell(plan, sheet, name) if "center" in plan else {}
+    for plan, name in zip(plans, matched_names(plans, table) if table.lines else []):
+        numbers = numbers_by_cell(plan, table, name) if "center" in plan else {}
         if None in numbers.values():
             names.append(name)
-            count += [numbers[cell] for cell in sheet.columns[name]].count(None)
+            count += [numbers[cell] for cell in table.columns[name]].count(None)
     return [f"Filled {counted(count, 'missing cell')}, in {listed(names)}."] if names else []

@@ -10,28 +10,28 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..cells.sheet import Name, Sheet
+    from ..cells.table import Name, Table
 
     Groups = list[list[int]]  # the rows that must stay together
 
 
-def group_column(sheet: Sheet) -> Name | None:
+def group_column(table: Table) -> Name | None:
     """The column whose rows stay together: the one asked for, or else preferably a person's."""
-    found = [role for role in sheet.roles if role.get("why") in ("group", "group, as asked")]
+    found = [role for role in table.roles if role.get("why") in ("group", "group, as asked")]
     found.sort(
         key=lambda r: (r["why"] == "group", not named_like_person(r["name"]), str(r["name"]))
     )
     return found[0]["name"] if found else None
 
 
-def find_groups(sheet: Sheet) -> Groups:
-    used = [role["name"] for role in sheet.roles if role["kind"] != "ignored"]
-    name = group_column(sheet)
-    is_prose = name is None and any(role["kind"] == "words" for role in sheet.roles)
-    keys = [copy_keys([sheet.columns[name] for name in used], name is not None, is_prose)]
+def find_groups(table: Table) -> Groups:
+    used = [role["name"] for role in table.roles if role["kind"] != "ignored"]
+    name = group_column(table)
+    is_prose = name is None and any(role["kind"] == "words" for role in table.roles)
+    keys = [copy_keys([table.columns[name] for name in used], name is not None, is_prose)]
     if name is not None:
-        keys.append(for_each(owner_key, sheet.columns[name]))
-    return linked_rows(len(sheet.lines), keys)
+        keys.append(for_each(owner_key, table.columns[name]))
+    return linked_rows(len(table.lines), keys)
 
 
 def owner_key(cell: Any) -> str | None:

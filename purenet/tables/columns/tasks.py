@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...checks.arguments import check_name, shown
 from ..cells.kinds import column_kind, column_numbers
 from ..cells.parsing import category_text, is_whole, name_key, tally
-from ..cells.sheet import listed
+from ..cells.table import listed
 from .labels import read_labels
 from .roles import is_words, named_like_id
 
@@ -13,51 +13,51 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..cells.sheet import Name, Sheet
+    from ..cells.table import Name, Table
 
 MOST_NUMBERED_CLASSES = 20
 
 
-def find_target(sheet: Sheet) -> tuple[Name, str]:
+def find_target(table: Table) -> tuple[Name, str]:
     """The likely target, and the reason."""
-    first, last = sheet.names[0], sheet.names[-1]
-    for name in [last] + sheet.names:
+    first, last = table.names[0], table.names[-1]
+    for name in [last] + table.names:
         key = name_key(name)
         if key in ("label", "target") or (key == "class" and name in (first, last)):
             return name, "by its name"
-    if 1 < len(sheet.distinct(first)) <= 100:
-        if len(sheet.names) > 256 and ends_in_pixels(sheet):
+    if 1 < len(table.distinct(first)) <= 100:
+        if len(table.names) > 256 and ends_in_pixels(table):
             return first, "the first column, before the pixels"
-        if column_kind(sheet, last)["kind"] == "text" and is_words(sheet.columns[last]):
+        if column_kind(table, last)["kind"] == "text" and is_words(table.columns[last]):
             return first, "the first column, as the last is free text"
-    count = len(sheet.distinct(last))
-    if len(sheet.names) > 2 and count == len(sheet.lines) >= 10 and named_like_id(last):
-        return sheet.names[-2], "the last column but an id"
+    count = len(table.distinct(last))
+    if len(table.names) > 2 and count == len(table.lines) >= 10 and named_like_id(last):
+        return table.names[-2], "the last column but an id"
     return last, "the last column"
 
 
-def ends_in_pixels(sheet: Sheet) -> bool:
+def ends_in_pixels(table: Table) -> bool:
     """Unlike a label, a picture's corner is nearly always blank, or has many shades up to 255."""
-    first, last = [tally(list(map(category_text, sheet.columns[sheet.names[j]]))) for j in (0, -1)]
-    is_blank = max(last.values()) > 0.8 * len(sheet.lines) > max(first.values())
+    first, last = [tally(list(map(category_text, table.columns[table.names[j]]))) for j in (0, -1)]
+    is_blank = max(last.values()) > 0.8 * len(table.lines) > max(first.values())
     has_shades = len(last) > max(20, 2 * len(first)) and set(last) <= set(map(str, range(256)))
     return is_blank or has_shades
 
 
-def read_target(sheet: Sheet, name: Name, task: str | None, forced: str) -> list[Any]:
+def read_target(table: Table, name: Name, task: str | None, forced: str) -> list[Any]:
     """A target's cells: numbers where they are numbers, and None where there is none."""
-    kind = column_kind(sheet, name)["kind"]
+    kind = column_kind(table, name)["kind"]
     if kind == "empty" or (kind == "date" and not forced):
         held = "is empty" if kind == "empty" else "holds dates"
         raise ValueError(f"the target {shown(name)} {held}: choose another with target=")
     is_text = forced == "categorical" or (kind == "text" and not forced)
     if is_text and task != "regression":
-        return read_labels(list(map(category_text, sheet.columns[name])))
-    numbers = column_numbers(sheet, name, forced == "numeric")
+        return read_labels(list(map(category_text, table.columns[name])))
+    numbers = column_numbers(table, name, forced == "numeric")
     if not all(is_whole(v or 0) for v in numbers):
         return numbers
-    are_bools = all(isinstance(cell, bool) for cell in sheet.distinct(name))
-    return sheet.columns[name] if are_bools else [v if v is None else int(v) for v in numbers]
+    are_bools = all(isinstance(cell, bool) for cell in table.distinct(name))
+    return table.columns[name] if are_bools else [v if v is None else int(v) for v in numbers]
 
 
 def decide_task(names: list[Name], columns: list[list[Any]], asked: str | None) -> tuple[str, str]:

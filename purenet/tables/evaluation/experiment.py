@@ -4,12 +4,18 @@ from __future__ import annotations
 
 from ...checks.arguments import check_count, pick, shown
 from ..cells.kinds import column_numbers, read_numbers
-from ..cells.sheet import as_sheet, counted, listed
+from ..cells.table import as_table, counted, listed
 from ..columns.roles import decide_roles, named_like_birth, role_notes
 from ..columns.splits import find_groups, folds_in_time, group_column, random_folds, split_groups
 from ..columns.tasks import decide_task, find_target, read_target
-from ..models.estimators import Classifier, Lesson, Regressor
-from .testing import answers_of, column_importance, score_answers, suspect_notes, unpredicted_notes
+from ..models.estimators import Classifier, Dataset, Regressor
+from .importance import (
+    answers_of,
+    column_importance,
+    score_answers,
+    suspect_notes,
+    unpredicted_notes,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,11 +23,11 @@ if TYPE_CHECKING:
 
     from ...checks.types import Callback, History
     from ..cells.kinds import Numbers
-    from ..cells.sheet import Name, Sheet
+    from ..cells.table import Name, Table
     from ..columns.splits import Groups
     from ..models.estimators import Columns
+    from .importance import Importance, Model
     from .scores import Scores
-    from .testing import Leaning, Model
 
     class ColumnUse(TypedDict):
         name: Name
@@ -34,7 +40,7 @@ if TYPE_CHECKING:
         target: list[Name]
         columns: list[ColumnUse]
         notes: list[str]
-        importance: list[Leaning]
+        importance: list[Importance]
         threshold: float
         yes: list[Any]
         split: str
@@ -56,41 +62,41 @@ def train_table(
     **more: Any,
 ) -> tuple[Model, Results]:
     """Decide the task, hold rows out, train and test. `more` is task, folds and any parameter."""
-    study = Study(table, target, **more)
-    study.split(test)
-    study.train(callback)
-    return study.model, study.test()
+    experiment = Experiment(table, target, **more)
+    experiment.split(test)
+    experiment.train(callback)
+    return experiment.model, experiment.test()
 
 
 def evaluate_table(model: Model, table: Any, target: Any = None) -> Results:
     """Score a trained model on a table that holds the answers too."""
     model.trained_net()
-    sheet = as_sheet(table)
-    targets = sheet.chosen(model.about.get("targets") if target is None else target, "target")
+    table = as_table(table)
+    targets = table.chosen(model.about.get("targets") if target is None else target, "target")
     if not targets:
         raise ValueError("the model does not know its target's name: give it as target=")
-    lesson = labelled(model, sheet, targets)
-    return judge(model, [(model, lesson.sheet, lesson.answers)], None, targets, lesson.notes)
+    data = labelled(model, table, targets)
+    return pooled_results(model, [(model, data.table, data.answers)], None, targets, data.notes)
 
 
-def labelled(model: Model, sheet: Sheet, targets: list[Name]) -> Lesson:
+def labelled(model: Model, table: Table, targets: list[Name]) -> Dataset:
     """New rows and their answers, in the model's own terms."""
-    features = sheet.part([name for name in sheet.names if name not in targets])
+    features = table.part([name for name in table.names if name not in targets])
     if isinstance(model, Regressor):
         if len(targets) != model.net_.sizes[-1]:
             raise ValueError(f"target= must name {counted(model.net_.sizes[-1], 'column')}")
-        return Lesson(features, [column_numbers(sheet, name, True) for name in targets], None)
-    lesson = Lesson(features, model.as_known([sheet.columns[name] for name in targets]), None)
-    for name, column, labels in zip(targets, lesson.answers, model.possible_labels()):
+        return Dataset(features, [column_numbers(table, name, True) for name in targets], None)
+    data = Dataset(features, model.as_known([table.columns[name] for name in targets]), None)
+    for name, column, labels in zip(targets, data.answers, model.possible_labels()):
         if strange := sorted(set(column) - set(labels)):
             message = f"{shown(name)} holds labels that the model never saw: {listed(strange)}"
             if len(targets) > 1:
                 raise ValueError(f"{message}. Spell them as {listed(labels)}")
-            lesson.notes.append(f"{message}. They count as mistakes.")
-    return lesson
+            data.notes.append(f"{message}. They count as mistakes.")
+    return data
 
 
-class Study:
+class Experiment:
     """The steps of `train_table`, for a caller who wants to report between them."""
 
     def __init__(
@@ -101,7 +107,7 @@ class Study:
         folds: int | None = None,
         **params: Any,
     ) -> None:
-        whole = as_sheet(table)
+        whole = as_table(table)
         if not whole.lines or not whole.names:
             raise ValueError("the table is empty: give at least two rows")
         self.folds = None if folds is None else check_count(folds, "folds", 2)
@@ -117,14 +123,14 @@ class Study:
             params[argument] = [name for name in names if name not in self.targets]
         answers = [read_target(whole, name, task, forced.get(name, "")) for name in self.targets]
         features = whole.part([name for name in whole.names if name not in self.targets])
-        lesson = Lesson(features, answers, None)
-        self.sheet, self.answers = lesson.sheet, lesson.answers
+        data = Dataset(features, answers, None)
+        self.table, self.answers = data.table, data.answers
         self.task, reason = decide_task(self.targets, self.answers, task)
         self.model = self.new_model(params)
         keys = list(zip(*self.answers))
-        self.sheet.roles = roles = decide_roles(self.sheet, keys, self.task != "regression", params)
-        self.notes += lesson.notes + [f"Task: {self.task} ({reason})."]
-        self.notes += role_notes(roles, self.sheet)
+        self.table.roles = roles = decide_roles(self.table, keys, self.task != "regression", params)
+        self.notes += data.notes + [f"Task: {self.task} ({reason})."]
+        self.notes += role_notes(roles, self.table)
         ids = [role["name"] for role in roles if role.get("why", "")[:5] in ("id", "group")]
         self.model.about = {"columns": whole.names, "targets": self.targets, "ids": ids}
 
@@ -140,16 +146,16 @@ class Study:
 
     def split(self, test: Any = None) -> None:
         """Choose `rows` to train on, and `trials`: pairs of rows to train and to test on."""
-        self.rows = list(range(len(self.sheet.lines)))
-        self.test_table = None if test is None else as_sheet(test)
+        self.rows = list(range(len(self.table.lines)))
+        self.test_table = None if test is None else as_table(test)
         self.trials: list[tuple[list[int], list[int]]] = []
         self.how = "none" if test is None else "table"
         if test is not None and self.folds:
             raise ValueError("give test= or folds=, not both")
         if test is None and (self.folds or len(self.rows) >= FEWEST_TO_SPLIT):
-            groups = find_groups(self.sheet)
+            groups = find_groups(self.table)
             if len(groups) < len(self.rows):
-                name = group_column(self.sheet)
+                name = group_column(self.table)
                 alike = "Equal rows" if name is None else f"Rows with one {shown(name)}"
                 self.notes.append(f"{alike} stay on one side of each split.")
             self.trials = self.trials_in_time(groups) or self.random_trials(groups)
@@ -176,9 +182,9 @@ class Study:
     def trials_in_time(self, groups: Groups) -> list[tuple[list[int], list[int]]]:
         """With dates, a model is for the future: so it is tested on rows later than it has seen."""
         dated: list[tuple[float, str, Numbers]] = []
-        for role in self.sheet.roles:
+        for role in self.table.roles:
             if role["kind"] == "date" and not named_like_birth(role["name"]):
-                days = read_numbers(role, self.sheet, role["name"])
+                days = read_numbers(role, self.table, role["name"])
                 known = sorted([day for day in days if day is not None])
                 if 2 * len(known) > len(days):
                     dated.append((known[len(known) // 2], shown(role["name"]), days))
@@ -194,13 +200,13 @@ class Study:
         self.notes.append(f"The test rows are the latest, by {name}.")
         return trials
 
-    def part(self, rows: list[int]) -> tuple[Sheet, Columns]:
-        return self.sheet.part(self.sheet.names, rows), [pick(c, rows) for c in self.answers]
+    def part(self, rows: list[int]) -> tuple[Table, Columns]:
+        return self.table.part(self.table.names, rows), [pick(c, rows) for c in self.answers]
 
     def fit(self, model: Model, rows: list[int], callback: Callback | None) -> Model:
-        sheet, answers = self.part(sorted(rows))
+        table, answers = self.part(sorted(rows))
         y = answers[0] if len(answers) == 1 else list(zip(*answers))
-        return model.fit(sheet, y, callback=callback)
+        return model.fit(table, y, callback=callback)
 
     def train(self, callback: Callback | None = None) -> None:
         self.fit(self.model, self.rows, callback)
@@ -210,29 +216,29 @@ class Study:
         """The results. With folds, this is where their models are trained."""
         model, tries = self.model, []
         if self.test_table:
-            lesson = labelled(model, self.test_table, self.test_table.chosen(self.targets, "test"))
-            self.notes += lesson.notes
-            tries.append((model, lesson.sheet, lesson.answers))
+            data = labelled(model, self.test_table, self.test_table.chosen(self.targets, "test"))
+            self.notes += data.notes
+            tries.append((model, data.table, data.answers))
         for kept, held in self.trials:
             if self.folds:
                 model = self.fit(type(model)(**model.get_params()), kept, callback)
-            sheet, answers = self.part(held)
-            tries.append((model, sheet, answers))
+            table, answers = self.part(held)
+            tries.append((model, table, answers))
         if tries:
             known = [pick(column, self.rows) for column in self.answers]
-            results = judge(self.model, tries, known, self.targets, self.notes)
+            results = pooled_results(self.model, tries, known, self.targets, self.notes)
         else:
             self.notes.append("Too few rows to hold any out, so there is no test: try test=.")
             results = {"task": self.task, "rows": 0, "target": self.targets, "notes": self.notes}
-        results["columns"] = column_uses(self.model, self.sheet)
+        results["columns"] = column_uses(self.model, self.table)
         results["split"], results["training_rows"] = self.how, len(self.rows)
         results["history"], results["kept_epoch"] = self.model.history_, self.model.kept_epoch_
         return results
 
 
-def judge(
+def pooled_results(
     model: Model,
-    tries: list[tuple[Model, Sheet, Columns]],
+    tries: list[tuple[Model, Table, Columns]],
     known: Columns | None,
     targets: list[Name],
     notes: list[str],
@@ -241,12 +247,12 @@ def judge(
     truth: Columns = [[] for _ in targets]
     predicted: Columns = [[] for _ in targets]
     chances, groups, each = [], [], []
-    leanings: dict[Name, Leaning] = {}
-    for tried, sheet, answers in tries:
-        ours, theirs = answers_of(tried, tried.encode(sheet))
-        if not sheet.roles:  # a table of its own, which may differ from the training rows
+    leanings: dict[Name, Importance] = {}
+    for tried, table, answers in tries:
+        ours, theirs = answers_of(tried, tried.encode(table))
+        if not table.roles:  # a table of its own, which may differ from the training rows
             notes += tried.notes_[len(tried.fit_notes_) :]
-        alike = find_groups(sheet)
+        alike = find_groups(table)
         groups += [[len(truth[0]) + i for i in group] for group in alike]
         if len(tries) > 1:
             fold = score_answers(model, (answers, ours, answers), [], targets, alike)
@@ -255,7 +261,7 @@ def judge(
             [a + b for a, b in zip(*p)] for p in [(truth, answers), (predicted, ours)]
         ]
         chances += theirs
-        for leaning in column_importance(tried, sheet, answers):
+        for leaning in column_importance(tried, table, answers):
             drop = leaning["drop"] / len(tries)
             leaning["drop"] = 0.0
             leanings.setdefault(leaning["column"], leaning)["drop"] += drop
@@ -273,11 +279,11 @@ def judge(
     return results
 
 
-def column_uses(model: Model, sheet: Sheet) -> list[ColumnUse]:
-    reasons = {role["name"]: role.get("why") for role in sheet.roles}
+def column_uses(model: Model, table: Table) -> list[ColumnUse]:
+    reasons = {role["name"]: role.get("why") for role in table.roles}
     uses: list[ColumnUse] = []
     for plan in sorted(model.columns_, key=lambda plan: plan["position"]):
         name = plan["position"] if plan["name"] is None else plan["name"]
-        name = name if sheet.named else sheet.names[plan["position"]]
+        name = name if table.named else table.names[plan["position"]]
         uses.append({"name": name, "kind": plan["kind"], "why": reasons.get(name)})
     return uses

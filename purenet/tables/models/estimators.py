@@ -21,7 +21,7 @@ from ...metrics import accuracy, r2
 from ...network import MLP, Sequential
 from ..cells.kinds import column_numbers
 from ..cells.parsing import spelled_as, tally
-from ..cells.sheet import Sheet, as_sheet, counted, listed, unwrapped
+from ..cells.table import Table, as_table, counted, listed, unwrapped
 from ..columns.encoding import encode_columns, input_count, input_rows
 from ..columns.labels import answer_columns, decode_labels, encode_labels, plan_classes, read_labels
 from ..columns.numeric_targets import (
@@ -33,11 +33,11 @@ from ..columns.numeric_targets import (
 )
 from ..columns.plans import plan_columns
 from ..columns.roles import decide_roles, role_notes
-from ..columns.row_warnings import filled_notes, find_surprises
+from ..columns.row_warnings import filled_notes, find_problems
 from ..columns.splits import find_groups
 from ..columns.statistics import standardized
-from .schedule import Trainer, network_inputs, settings_for
 from .scikit_learn import as_array, is_array, sklearn_tags, untrained_error
+from .trainer import Trainer, network_inputs, settings_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ if TYPE_CHECKING:
     from typing import Any, TypedDict
 
     from ...checks.types import Callback, Matrix, Vector
-    from ..cells.sheet import Name
+    from ..cells.table import Name
     from ..columns.encoding import Encoded, Plan
     from ..columns.numeric_targets import Targets
 
@@ -77,14 +77,14 @@ SHARED_PARAMETERS = [
 ]
 
 
-class Lesson:
+class Dataset:
     """The rows that can be learned from, with their answers and weights."""
 
     def __init__(self, table: Any, answers: Columns, sample_weight: Any) -> None:
-        self.sheet, self.answers = as_sheet(table), answers
+        self.table, self.answers = as_table(table), answers
         self.notes: list[str] = []
         self.weights: Vector | None = None
-        check_same_length(self.sheet.lines, answers[0], "the table", "the list of answers")
+        check_same_length(self.table.lines, answers[0], "the table", "the list of answers")
         if sample_weight is not None:
             weights = as_list(unwrapped(sample_weight), "sample_weight")
             if any(map(is_sequence, weights)):
@@ -99,12 +99,12 @@ class Lesson:
     def leave_out(self, rows: list[int], reason: str) -> None:
         if not rows:
             return
-        kept = sorted(set(range(len(self.sheet.lines))) - set(rows))
+        kept = sorted(set(range(len(self.table.lines))) - set(rows))
         if not kept:
             raise ValueError("no row has a value for the target: every one is empty or NaN")
-        where = ("first " if rows[1:] else "") + self.sheet.place(rows[0])
+        where = ("first " if rows[1:] else "") + self.table.place(rows[0])
         self.notes.append(f"Left out {counted(len(rows), 'row')} with {reason} ({where}).")
-        self.sheet = self.sheet.part(self.sheet.names, kept)
+        self.table = self.table.part(self.table.names, kept)
         self.answers = [pick(column, kept) for column in self.answers]
         self.weights = self.weights and pick(self.weights, kept)
 
@@ -144,21 +144,21 @@ class Estimator:
         )
         self.about: About = {}
 
-    def plan(self, lesson: Lesson, signals: Matrix) -> list[Plan]:
+    def plan(self, data: Dataset, signals: Matrix) -> list[Plan]:
         """Decide how each column becomes inputs. `signals` are the answers as numbers."""
-        sheet = lesson.sheet = lesson.sheet.part(lesson.sheet.names)
-        if not sheet.roles:
-            answers = list(zip(*lesson.answers))
-            sheet.roles = decide_roles(sheet, answers, self.kind == "classifier", self.get_params())
-        lesson.notes += role_notes(sheet.roles, sheet)
+        table = data.table = data.table.part(data.table.names)
+        if not table.roles:
+            answers = list(zip(*data.answers))
+            table.roles = decide_roles(table, answers, self.kind == "classifier", self.get_params())
+        data.notes += role_notes(table.roles, table)
         quantiles = self.quantiles and check_count(self.quantiles, "quantiles", 2)
-        plans = plan_columns(sheet, signals, quantiles, lesson.notes)
+        plans = plan_columns(table, signals, quantiles, data.notes)
         if not any(map(input_count, plans)):
             raise ValueError(
-                f"there is no column to learn from, in {counted(len(sheet.lines), 'sample')}. "
-                + " ".join(lesson.notes)
+                f"there is no column to learn from, in {counted(len(table.lines), 'sample')}. "
+                + " ".join(data.notes)
             )
-        lesson.notes += filled_notes(plans, sheet)
+        data.notes += filled_notes(plans, table)
         return plans
 
     def new_net(self, plans: list[Plan], outputs: int, output: str) -> MLP:
@@ -181,7 +181,7 @@ class Estimator:
 
     def train(
         self,
-        lesson: Lesson,
+        data: Dataset,
         columns: list[Encoded],
         y: list[Any],
         passes: int | None,
@@ -189,7 +189,7 @@ class Estimator:
         **options: Any,
     ) -> None:
         """A whole run; or just so many `passes`, from where the network is."""
-        weights = lesson.weights
+        weights = data.weights
         if weights:
             mean = sum(weights) / len(weights)
             weights = [weight / mean for weight in weights]
@@ -197,7 +197,7 @@ class Estimator:
         settings = settings_for(self.columns_, len(y), self.net_.output, self.get_params())
         trainer = Trainer(self.net_, (x, y, weights), settings, options, callback)
         if passes is None:
-            self.history_ = trainer.train(find_groups(lesson.sheet))
+            self.history_ = trainer.train(find_groups(data.table))
         else:
             self.history_ = trainer.go_on(check_count(passes, "epochs"), self.steps_)
         self.steps_ += trainer.steps
@@ -211,15 +211,15 @@ class Estimator:
     def encode(self, rows: Any) -> list[Encoded]:
         """New rows' columns. What is odd about them follows the notes of `fit`, in `notes_`."""
         self.trained_net()
-        sheet = as_sheet(rows)
-        columns = encode_columns(self.columns_, sheet)
-        self.notes_[:] = self.fit_notes_ + find_surprises(self.columns_, sheet)[0]
+        table = as_table(rows)
+        columns = encode_columns(self.columns_, table)
+        self.notes_[:] = self.fit_notes_ + find_problems(self.columns_, table)[0]
         return columns
 
     def row_warnings(self, rows: Any) -> list[list[str]]:
         """For each row, the reasons to doubt its prediction: usually none."""
         self.trained_net()
-        return find_surprises(self.columns_, as_sheet(rows))[1]
+        return find_problems(self.columns_, as_table(rows))[1]
 
     def outputs(self, columns: list[Encoded]) -> Matrix:
         x = input_rows(columns, self.net_.sizes[0])
@@ -301,28 +301,28 @@ class Classifier(Estimator):
         is_new = passes is None or not self.steps_
         answers = answer_columns(labels, "labels")[0]
         if not is_new:
-            lesson = Lesson(rows, self.as_known(answers), sample_weight)
+            data = Dataset(rows, self.as_known(answers), sample_weight)
         else:
-            lesson = Lesson(rows, list(map(read_labels, answers)), sample_weight)
-            given = lesson.answers
+            data = Dataset(rows, list(map(read_labels, answers)), sample_weight)
+            given = data.answers
             if classes is not None and len(given) == 1:
                 given = [2 * answer_columns(classes, "classes")[0][0]]
-                lesson.answers = [spelled_as(given[0], lesson.answers[0])]
+                data.answers = [spelled_as(given[0], data.answers[0])]
             arrays = self.serves_sklearn or is_array(rows) or is_array(labels)
-            self.begin(lesson, plan_classes(given), arrays)
-        y = encode_labels(self.labels_, lesson.answers)
-        columns = encode_columns(self.columns_, lesson.sheet)
-        self.train(lesson, columns, y, passes, callback, class_weight=self.weights_by_place(y))
+            self.begin(data, plan_classes(given), arrays)
+        y = encode_labels(self.labels_, data.answers)
+        columns = encode_columns(self.columns_, data.table)
+        self.train(data, columns, y, passes, callback, class_weight=self.weights_by_place(y))
         return self
 
-    def begin(self, lesson: Lesson, classes: list[Any], arrays: bool) -> None:
-        y = encode_labels(classes, lesson.answers)
+    def begin(self, data: Dataset, classes: list[Any], arrays: bool) -> None:
+        y = encode_labels(classes, data.answers)
         several = isinstance(classes[0], list)
         pairs = [(j, p[1]) for j, p in enumerate(classes)] if several else [(0, c) for c in classes]
-        signals = [[float(v == yes) for v in lesson.answers[j]] for j, yes in pairs[:5]]
-        plans = self.plan(lesson, signals[:1] if len(pairs) == 2 and not several else signals)
+        signals = [[float(v == yes) for v in data.answers[j]] for j, yes in pairs[:5]]
+        plans = self.plan(data, signals[:1] if len(pairs) == 2 and not several else signals)
         output = "sigmoid" if several and any(sum(row) != 1 for row in y) else "softmax"
-        self.adopt(self.new_net(plans, len(classes), output), plans, lesson.notes, arrays)
+        self.adopt(self.new_net(plans, len(classes), output), plans, data.notes, arrays)
         self.labels_, self.classes_ = classes, as_array(classes, arrays)
 
     def possible_labels(self) -> Columns:
@@ -368,8 +368,8 @@ class Classifier(Estimator):
     def score(self, rows: Any, y: Any) -> float:
         """The accuracy."""
         self.trained_net()
-        lesson = Lesson(rows, self.as_known(answer_columns(y, "labels")[0]), None)
-        return accuracy(list(zip(*lesson.answers)), self.predict(lesson.sheet))
+        data = Dataset(rows, self.as_known(answer_columns(y, "labels")[0]), None)
+        return accuracy(list(zip(*data.answers)), self.predict(data.table))
 
 
 def check_threshold(value: Any) -> float:
@@ -412,33 +412,33 @@ class Regressor(Estimator):
     def learn(
         self, rows: Any, y: Any, sample_weight: Any, passes: int | None, callback: Callback | None
     ) -> Regressor:
-        lesson, flat = numeric_lesson(rows, y, sample_weight)
-        wild = sorted({i for column in lesson.answers for i in wild_rows(column)})
-        lesson.leave_out(wild, "a target so far from the rest that it may be a typo")
-        answers = lesson.answers
+        data, flat = numeric_dataset(rows, y, sample_weight)
+        wild = sorted({i for column in data.answers for i in wild_rows(column)})
+        data.leave_out(wild, "a target so far from the rest that it may be a typo")
+        answers = data.answers
         if passes is None or not self.steps_:
-            columns = self.begin(lesson, flat, is_array(rows))
+            columns = self.begin(data, flat, is_array(rows))
         else:
             check_same_length(answers, self.targets_["scales"], "a row of values", "the model")
-            columns = encode_columns(self.columns_, lesson.sheet)
+            columns = encode_columns(self.columns_, data.table)
         scales = self.targets_["scales"]
         scaled = [encode_values(s, values, columns) for s, values in zip(scales, answers)]
         # Huber's loss shrugs off large errors, which in a skewed target are much of the total.
         loss = self.loss or ("mse" if any(s["skewed"] for s in scales) else "huber")
-        self.train(lesson, columns, list(map(list, zip(*scaled))), passes, callback, loss=loss)
+        self.train(data, columns, list(map(list, zip(*scaled))), passes, callback, loss=loss)
         for scale, values in zip(scales, answers):
             scale["never_negative"] = scale["never_negative"] and min(values) >= 0
         if passes is None and loss != "mae" and any(s["skewed"] for s in scales):
             predicted = answer_columns(self.values_for(columns), "values")[0]
             for scale, values, ours in zip(scales, answers, predicted):
-                match_total(scale, values, ours, lesson.weights or [1.0] * len(values))
+                match_total(scale, values, ours, data.weights or [1.0] * len(values))
         return self
 
-    def begin(self, lesson: Lesson, flat: bool, arrays: bool) -> list[Encoded]:
-        plans = self.plan(lesson, list(map(standardized, lesson.answers[:5])))
-        columns = encode_columns(plans, lesson.sheet)
-        scales = [plan_values(values, columns) for values in lesson.answers]
-        self.adopt(self.new_net(plans, len(scales), "linear"), plans, lesson.notes, arrays)
+    def begin(self, data: Dataset, flat: bool, arrays: bool) -> list[Encoded]:
+        plans = self.plan(data, list(map(standardized, data.answers[:5])))
+        columns = encode_columns(plans, data.table)
+        scales = [plan_values(values, columns) for values in data.answers]
+        self.adopt(self.new_net(plans, len(scales), "linear"), plans, data.notes, arrays)
         self.targets_: Targets = {"flat": flat, "scales": scales}
         return columns
 
@@ -450,14 +450,14 @@ class Regressor(Estimator):
 
     def score(self, rows: Any, y: Any) -> float:
         """R²."""
-        lesson = numeric_lesson(rows, y, None)[0]
-        return r2(list(zip(*lesson.answers)), self.predict(lesson.sheet))
+        data = numeric_dataset(rows, y, None)[0]
+        return r2(list(zip(*data.answers)), self.predict(data.table))
 
 
-def numeric_lesson(rows: Any, values: Any, sample_weight: Any) -> tuple[Lesson, bool]:
+def numeric_dataset(rows: Any, values: Any, sample_weight: Any) -> tuple[Dataset, bool]:
     """Also whether the answers came singly."""
     cells, flat = answer_columns(values, "values")
-    sheets = [Sheet(["y"], [column], list(range(len(column)))) for column in cells]
+    sheets = [Table(["y"], [column], list(range(len(column)))) for column in cells]
     remedy = "or use None to leave the row out"
-    answers = [column_numbers(sheet, "y", False, remedy) for sheet in sheets]
-    return Lesson(rows, answers, sample_weight), flat
+    answers = [column_numbers(table, "y", False, remedy) for table in sheets]
+    return Dataset(rows, answers, sample_weight), flat

@@ -9,7 +9,7 @@ from __future__ import annotations
 from ...checks.answers import plain
 from ...checks.arguments import as_list, check_number, check_rows, check_same_length, pick, shown
 from ...metrics import distinct_labels
-from ..cells.sheet import as_sheet
+from ..cells.table import as_table
 from ..columns.roles import identity_in, is_words, named_like_id
 from ..columns.splits import copy_keys, linked_rows, owner_key, split_groups
 from ..columns.statistics import mean_and_deviation
@@ -64,10 +64,10 @@ def link_keys(x: Any, answers: list[Any], group: Any) -> list[list[Any]]:
         keys, group = [hashable(group, "group")], None
         check_same_length(answers, keys[0], "x", "group")
     try:
-        sheet = as_sheet(x)
-        ids = [name for name in sheet.names if named_like_id(name)]
-        kinds = {name: identity_in(name, sheet.columns[name], answers) for name in ids}
-        columns = [sheet.columns[name] for name in sheet.names if not kinds.get(name)]
+        table = as_table(x)
+        ids = [name for name in table.names if named_like_id(name)]
+        kinds = {name: identity_in(name, table.columns[name], answers) for name in ids}
+        columns = [table.columns[name] for name in table.names if not kinds.get(name)]
         has_owners = bool(keys) or group is not None or "group" in kinds.values()
         is_prose = any(is_words(column) for column in columns if isinstance(column[0], str))
         copies = copy_keys(columns, has_owners, is_prose and not has_owners)
@@ -76,8 +76,8 @@ def link_keys(x: Any, answers: list[Any], group: Any) -> list[list[Any]]:
             raise
         return keys
     found = [] if keys else [name for name in ids if kinds[name] == "group"][:1]
-    for name in sheet.chosen(group, "group") or found:
-        keys.append(list(map(owner_key, sheet.columns[name])))
+    for name in table.chosen(group, "group") or found:
+        keys.append(list(map(owner_key, table.columns[name])))
     return keys + [copies]
 
 

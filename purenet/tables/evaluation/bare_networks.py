@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .testing import Model
+    from .importance import Model
 
 
 def as_estimator(model: Any) -> Model:

@@ -7,7 +7,7 @@ from ...metrics import accuracy, auc, f1, r2
 from ...rng import Rng
 from ..cells.kinds import numbers_by_cell
 from ..cells.parsing import is_whole
-from ..cells.sheet import listed
+from ..cells.table import listed
 from ..columns.encoding import encode_columns, input_count, matched_names
 from ..columns.labels import answer_columns, decode_labels, encode_labels
 from ..columns.plans import are_pixels
@@ -20,14 +20,14 @@ if TYPE_CHECKING:
     from typing import TypedDict, Union
 
     from ...checks.types import Matrix, Vector
-    from ..cells.sheet import Name, Sheet
+    from ..cells.table import Name, Table
     from ..columns.encoding import Encoded, Plan
     from ..models.estimators import Columns
     from .scores import Groups, Scores
 
     Model = Union[Classifier, Regressor]
 
-    class Leaning(TypedDict):
+    class Importance(TypedDict):
         column: Name
         drop: float  # how far the measure falls when the column is shuffled
         measure: str
@@ -99,24 +99,24 @@ def measured(model: Model, columns: list[Encoded], truth: Columns) -> tuple[str,
     return "accuracy", accuracy(truth[0], predicted[0])
 
 
-def column_importance(model: Model, sheet: Sheet, truth: Columns) -> list[Leaning]:
+def column_importance(model: Model, table: Table, truth: Columns) -> list[Importance]:
     """Shuffle each column in turn, and see how far the score falls. Largest first."""
     plans = [plan for plan in model.columns_ if plan["kind"] != "ignored"]
     if are_pixels(plans):
         return []  # no pixel matters alone
-    rng, count = Rng(model.seed, -4), len(sheet.lines)
+    rng, count = Rng(model.seed, -4), len(table.lines)
     rows = (rng.permutation(count) * (1 + 300 // count))[: max(300, 8000 // len(plans))][:2000]
-    columns = encode_columns(model.columns_, sheet.part(sheet.names, rows))
+    columns = encode_columns(model.columns_, table.part(table.names, rows))
     truth, order = [pick(column, rows) for column in truth], rng.permutation(len(rows))
     measure, whole = measured(model, columns, truth)
-    names = matched_names(model.columns_, sheet)
+    names = matched_names(model.columns_, table)
     names = [name for name, plan in zip(names, model.columns_) if plan["kind"] != "ignored"]
-    leanings: list[Leaning] = []
+    importances: list[Importance] = []
     for k in heaviest(model, plans, columns):
         mixed = reordered(columns[k], order)
         score = measured(model, columns[:k] + [mixed] + columns[k + 1 :], truth)[1]
-        leanings.append({"column": names[k], "drop": whole - score, "measure": measure})
-    return sorted(leanings, key=lambda leaning: -leaning["drop"])
+        importances.append({"column": names[k], "drop": whole - score, "measure": measure})
+    return sorted(importances, key=lambda importance: -importance["drop"])
 
 
 def reordered(column: Encoded, order: list[int]) -> Encoded:
@@ -132,17 +132,17 @@ def heaviest(model: Model, plans: list[Plan], columns: list[Encoded]) -> list[in
     return sorted(range(len(plans)), key=lambda k: -weights[k])[:MOST_SHUFFLED]
 
 
-def suspect_notes(model: Model, sheet: Sheet, leanings: list[Leaning]) -> list[str]:
+def suspect_notes(model: Model, table: Table, importances: list[Importance]) -> list[str]:
     """Point out a score that rests on one column which could be an id."""
-    drops = [max(0.0, leaning["drop"]) for leaning in leanings]
+    drops = [max(0.0, importance["drop"]) for importance in importances]
     if not drops or drops[0] < max(0.1, 0.7 * sum(drops)):
         return []
-    name = leanings[0]["column"]
-    plan = model.columns_[matched_names(model.columns_, sheet).index(name)]
+    name = importances[0]["column"]
+    plan = model.columns_[matched_names(model.columns_, table).index(name)]
     is_odd = plan["kind"] == "category" and (len(plan["values"]) >= 20 or named_like_id(name))
     if plan["kind"] == "number" and not plan["unit"] and not named_like_measure(name):
-        values = list(numbers_by_cell(plan, sheet, name).values())
-        is_many = len(values) >= 0.9 * len(sheet.lines) or len(plan.get("values", [])) >= 20
+        values = list(numbers_by_cell(plan, table, name).values())
+        is_many = len(values) >= 0.9 * len(table.lines) or len(plan.get("values", [])) >= 20
         low, high = plan["range"]
         is_many = is_many and (high - low > 200 or ("values" in plan and high > 24))  # not hours
         is_odd = is_many and all(is_whole(v or 0) for v in values)

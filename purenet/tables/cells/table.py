@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     Name = Union[str, int]
 
 
-class Sheet:
+class Table:
     """Columns by name, or by position from 0. `lines` numbers the rows for messages."""
 
     def __init__(self, names: list[Name], columns: list[list[Cell]], lines: list[int]) -> None:
@@ -42,11 +42,11 @@ class Sheet:
                 )
         return self.sets[name]
 
-    def part(self, names: list[Name], rows: list[int] | None = None) -> Sheet:
+    def part(self, names: list[Name], rows: list[int] | None = None) -> Table:
         columns = [self.columns[name] for name in names]
         if rows is not None:
             columns = [pick(column, rows) for column in columns]
-        part = Sheet(names, columns, self.lines if rows is None else pick(self.lines, rows))
+        part = Table(names, columns, self.lines if rows is None else pick(self.lines, rows))
         part.named, part.row_word, part.decimal = self.named, self.row_word, self.decimal
         part.declared, part.roles, part.doubts = self.declared, self.roles, self.doubts
         if rows is None:
@@ -89,27 +89,27 @@ def unwrapped(values: Any) -> Any:
     return values
 
 
-def as_sheet(table: Any) -> Sheet:
-    if isinstance(table, Sheet):
-        return table
-    table = unwrapped(table)
-    if hasattr(table, "columns") and hasattr(table, "dtypes"):  # pandas or Polars
-        names = list(table.columns)
+def as_table(data: Any) -> Table:
+    if isinstance(data, Table):
+        return data
+    data = unwrapped(data)
+    if hasattr(data, "columns") and hasattr(data, "dtypes"):  # pandas or Polars
+        names = list(data.columns)
         if len(set(names)) < len(names):
             raise ValueError("the table has two columns with one name: rename one")
-        sheet = Sheet(names, [table[name].to_list() for name in names], list(range(len(table))))
-        types = [str(dtype).lower()[:4] for dtype in table.dtypes]
-        sheet.declared = [name for name, kind in zip(names, types) if kind in ("cate", "enum")]
+        table = Table(names, [data[name].to_list() for name in names], list(range(len(data))))
+        types = [str(dtype).lower()[:4] for dtype in data.dtypes]
+        table.declared = [name for name, kind in zip(names, types) if kind in ("cate", "enum")]
     else:
-        rows = [row.to_dict() if hasattr(row, "iloc") else row for row in as_list(table, "rows")]
-        sheet = sheet_of_dicts(rows) if rows and isinstance(rows[0], dict) else sheet_of_lists(rows)
-    for name in sheet.names:
+        rows = [row.to_dict() if hasattr(row, "iloc") else row for row in as_list(data, "rows")]
+        table = table_of_dicts(rows) if rows and isinstance(rows[0], dict) else table_of_lists(rows)
+    for name in table.names:
         if not isinstance(name, (str, int)):
             raise TypeError(f"a column is named {shown(name)}: name columns with text")
-    return sheet
+    return table
 
 
-def sheet_of_dicts(rows: list[dict[Name, Cell]]) -> Sheet:
+def table_of_dicts(rows: list[dict[Name, Cell]]) -> Table:
     names, gaps = list(rows[0]), {}
     keys = set(names)
     for i, row in enumerate(rows):
@@ -119,12 +119,12 @@ def sheet_of_dicts(rows: list[dict[Name, Cell]]) -> Sheet:
             gaps.update({name: i for name in names if name not in row and name not in gaps})
             gaps.update({name: 0 for name in row if name not in keys})
     names += [name for name in gaps if name not in keys]
-    sheet = Sheet(names, [[row.get(n) for row in rows] for n in names], list(range(len(rows))))
-    sheet.gaps = gaps
-    return sheet
+    table = Table(names, [[row.get(n) for row in rows] for n in names], list(range(len(rows))))
+    table.gaps = gaps
+    return table
 
 
-def sheet_of_lists(rows: list[Any]) -> Sheet:
+def table_of_lists(rows: list[Any]) -> Table:
     for i, row in enumerate(rows):
         if not is_sequence(row):
             raise ValueError(
@@ -134,9 +134,9 @@ def sheet_of_lists(rows: list[Any]) -> Sheet:
         if len(row) != len(rows[0]):
             raise ValueError(f"row {i} has {len(row)} cells, but there must be {len(rows[0])}")
     columns = list(map(list, zip(*[as_list(row, "a row") for row in rows])))
-    sheet = Sheet(list(range(len(columns))), columns, list(range(len(rows))))
-    sheet.named = False
-    return sheet
+    table = Table(list(range(len(columns))), columns, list(range(len(rows))))
+    table.named = False
+    return table
 
 
 def listed(names: list[Any], most: int = 12) -> str:
