@@ -7,23 +7,24 @@ from argparse import Namespace
 from ..checks.arguments import pick
 from ..digits.features import picture_features
 from ..digits.reader.examples import recipe_digits
-from ..digits.reader.training import digit_course, picture_course, row_course
+from ..digits.reader.training import training_on_digits, training_on_pictures, training_on_rows
 from ..digits.recipes import recipe_for_digits
 from ..rng import Rng
 from ..views.insides import inside_galleries, show_filters
 from ..views.pictures import show_pictures
 from ..views.sheet import Gallery
 from ..views.terminal import BOLD, Screen, label_text
-from .image_scores import Exam, exam_from_folder, exam_from_images, judge_images
+from .image_scores import TestSet, judge_images, read_test_folder, runner_with_bar, see_test_images
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from concurrent.futures import Executor
     from typing import Any
 
     from ..checks.types import Callback, History, Vector
     from ..digits.reader.marks import ClassName
-    from ..digits.reader.training import Course
+    from ..digits.reader.training import ReaderTraining
     from ..digits.recipes import Choices
     from ..files.images.folders import ImageFiles
 
@@ -33,12 +34,13 @@ WATCHED = 2_000  # test images that the report's validation curve follows
 
 
 class ImageJob:
-    """A `course` to train on, and an `exam` to test on."""
+    """A reader's `training`, and a `test_set`. An `executor` renders and frames them."""
 
-    def __init__(self, args: Namespace, screen: Screen) -> None:
-        self.args, self.screen = args, screen
-        self.course, self.exam = self.render() if args.data is None else self.read()
-        self.model, self.net = self.course.reader, self.course.reader.net
+    def __init__(self, args: Namespace, screen: Screen, executor: Executor | None = None) -> None:
+        self.args, self.screen, self.executor = args, screen, executor
+        self.runner = runner_with_bar(screen, executor)
+        self.training, self.test_set = self.render() if args.data is None else self.read()
+        self.model, self.net = self.training.reader, self.training.reader.net
         show_pictures(screen, self.samples())
         screen.heading("Network")
         screen.show(*("  " + line for line in self.net.summary().splitlines()))
@@ -52,22 +54,23 @@ class ImageJob:
                 choices[name] = given[name]
         return choices
 
-    def count(self, done: int, total: int) -> None:
-        self.screen.bar("preparing", done / total)
-
-    def render(self) -> tuple[Course, Exam]:
+    def render(self) -> tuple[ReaderTraining, TestSet]:
         args = self.args
         recipe = recipe_for_digits(args.handwriting, self.choices())
         self.training_images = 10 * recipe["per_class"]
         self.screen.say(f"Rendering {self.training_images:,} digits from pen strokes", BOLD)
-        course = digit_course(recipe, args.seed, self.count)
+        training = training_on_digits(recipe, args.seed, self.runner)
         if args.test:
-            return course, exam_from_folder(course.reader, args.test, self.screen)
-        _, labels, pictures = recipe_digits(recipe, TEST_PER_CLASS, args.seed + TEST_SEED_OFFSET)
-        return course, Exam(pictures, list(labels))
+            return training, read_test_folder(
+                training.reader, args.test, self.screen, self.executor
+            )
+        _, labels, pictures = recipe_digits(
+            recipe, TEST_PER_CLASS, args.seed + TEST_SEED_OFFSET, self.runner
+        )
+        return training, TestSet(pictures, list(labels))
 
-    def read(self) -> tuple[Course, Exam]:
-        from ..files.images.folders import ImageFiles, read_image_folder, split_folder
+    def read(self) -> tuple[ReaderTraining, TestSet]:
+        from ..files.images.folders import read_image_folder, split_folder
         from ..files.images.idx import has_idx_split, read_idx_split
 
         args, screen = self.args, self.screen
@@ -85,48 +88,55 @@ class ImageJob:
             screen.note("There are no test files, so a fifth of the images is held out.")
             kept, held = hold_a_fifth_out(labels, args.seed)
         if is_idx:
-            course = row_course(pick(rows, kept), pick(labels, kept), self.choices(), args.seed)
-        else:
-            course = self.learn_files(ImageFiles(pick(files.paths, kept)), pick(labels, kept))
-        if held:
-            images = pick(rows, held) if is_idx else ImageFiles(pick(files.paths, held))
-            exam = exam_from_images(course.reader, images, pick(labels, held), screen, is_idx)
-        else:
-            exam = exam_from_folder(course.reader, args.test or args.data, screen, is_idx)
-        self.training_images = len(kept)
-        screen.say(f"{len(kept):,} to train on, {len(exam.labels):,} to test on")
-        return course, exam
-
-    def learn_files(self, files: ImageFiles, labels: list[ClassName]) -> Course:
-        def skipped(number: int, error: Exception) -> None:
-            self.screen.note(
-                f"Left out: {str(error).replace(f'image {number}', str(files.paths[number]))}"
+            training = training_on_rows(
+                pick(rows, kept), pick(labels, kept), self.choices(), args.seed
             )
+        else:
+            training = self.learn_files(files.picked(kept), pick(labels, kept))
+        if held:
+            images = pick(rows, held) if is_idx else files.picked(held)
+            test_set = see_test_images(
+                training.reader, images, pick(labels, held), screen, self.executor, is_idx
+            )
+        else:
+            test_set = read_test_folder(
+                training.reader, args.test or args.data, screen, self.executor, is_idx
+            )
+        self.training_images = len(kept)
+        screen.say(f"{len(kept):,} to train on, {len(test_set.labels):,} to test on")
+        return training, test_set
 
-        course = picture_course(files, labels, self.choices(), self.args.seed, skipped, self.count)
-        if course.recipe["per_class"]:
+    def learn_files(self, files: ImageFiles, labels: list[ClassName]) -> ReaderTraining:
+        def skipped(reason: str) -> None:
+            self.screen.note(f"Left out: {reason}")
+
+        seed = self.args.seed
+        training = training_on_pictures(files, labels, self.choices(), seed, self.runner, skipped)
+        if training.recipe["per_class"]:
             self.screen.note("These are digits, so rendered ones are learned beside them.")
-        return course
+        return training
 
     def train(self, progress: Callback) -> History:
         self.screen.heading("Training")
         if not self.args.report:
-            return self.course.train(progress)
+            return self.training.train(progress)
         # The report's validation curve only watches test images: nothing is chosen by it.
-        exam, classes = self.exam, self.model.classes_
-        order = Rng(self.args.seed).permutation(len(exam.labels))
-        chosen = [i for i in order if exam.labels[i] in classes and i not in exam.texts][:WATCHED]
-        x = [picture_features(self.model.settings, exam.pictures[i]) for i in chosen]
-        y = [classes.index(exam.labels[i]) for i in chosen]
-        return self.course.train(progress, (x, y) if chosen else None)
+        test_set, classes = self.test_set, self.model.classes_
+        order = Rng(self.args.seed).permutation(len(test_set.labels))
+        chosen = [i for i in order if test_set.labels[i] in classes and i not in test_set.texts][
+            :WATCHED
+        ]
+        x = [picture_features(self.model.settings, test_set.pictures[i]) for i in chosen]
+        y = [classes.index(test_set.labels[i]) for i in chosen]
+        return self.training.train(progress, (x, y) if chosen else None)
 
     def test(self) -> dict[str, Any]:
         show_filters(self.screen, self.net)
-        scores, self.mistakes = judge_images(self.screen, self.model, self.exam)
+        scores, self.mistakes = judge_images(self.screen, self.model, self.test_set)
         return {**scores, "training_rows": self.training_images}
 
     def samples(self) -> list[tuple[Vector, str]]:
-        return [(p, f"label {label_text(label)}") for p, label in self.course.pictures[:24]]
+        return [(p, f"label {label_text(label)}") for p, label in self.training.pictures[:24]]
 
     def galleries(self) -> list[Gallery]:
         """The report's pictures."""

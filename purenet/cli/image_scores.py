@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..digits.features import picture_features
 from ..digits.reader.marks import marks_text
+from ..digits.reader.tasks import TaskRunner
 from ..matrix import argmax
 from ..tables.evaluation.scores import score_classes
 from ..views.pictures import show_pictures
@@ -14,15 +15,16 @@ from ..views.terminal import Screen, counted, label_text
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from concurrent.futures import Executor
 
-    from ..checks.types import Matrix
+    from ..checks.types import Matrix, Vector
     from ..digits import DigitReader
     from ..digits.page.grids import Image
     from ..digits.reader.marks import ClassName
     from ..tables.evaluation.scores import Scores
 
 
-class Exam:
+class TestSet:
     """Framed pictures and their labels. `texts` has the answer for any that is not one digit."""
 
     def __init__(self, pictures: Matrix, labels: list[ClassName]) -> None:
@@ -30,18 +32,26 @@ class Exam:
         self.texts: dict[int, str] = {}
 
 
-def exam_from_folder(
-    reader: DigitReader, folder: str, screen: Screen, as_stored: bool = False
-) -> Exam:
+def runner_with_bar(screen: Screen, executor: Executor | None) -> TaskRunner:
+    return TaskRunner(executor, lambda done, total: screen.bar("preparing", done / total))
+
+
+def read_test_folder(
+    reader: DigitReader,
+    folder: str,
+    screen: Screen,
+    executor: Executor | None = None,
+    as_stored: bool = False,
+) -> TestSet:
     """The test images of an IDX folder or of a folder of folders; failing those, all it has."""
     from ..files.images.folders import read_image_folder, split_folder
 
     if idx := read_idx_test(folder, screen):
-        return exam_from_images(reader, *idx, screen, as_stored)
+        return see_test_images(reader, *idx, screen, executor, as_stored)
     part = split_folder(folder, "test") or split_folder(folder, "train")
     if part:
-        screen.note(f"Testing on the pictures in {part}.")
-    return exam_from_images(reader, *read_image_folder(part or folder), screen, False)
+        screen.note(f"Testing on the pictures in the subfolder {part.name}.")
+    return see_test_images(reader, *read_image_folder(part or folder), screen, executor, False)
 
 
 def read_idx_test(folder: str, screen: Screen) -> tuple[Matrix, list[int]] | None:
@@ -55,66 +65,78 @@ def read_idx_test(folder: str, screen: Screen) -> tuple[Matrix, list[int]] | Non
     return read_idx_split(folder, "train")
 
 
-def exam_from_images(
+def see_test_images(
     reader: DigitReader,
     images: Sequence[Image],
     labels: Sequence[ClassName],
     screen: Screen,
+    executor: Executor | None,
     as_stored: bool,
-) -> Exam:
+) -> TestSet:
     """Rows that are taken `as_stored` must be like those that the reader trained on."""
     known = {str(name): name for name in reader.classes_}
     labels = [known.get(str(label), label) for label in labels]
     if as_stored:
         if len(images[0]) != reader.settings["size"] ** 2:
             raise ValueError("the training and test images differ in size: use a matching pair")
-        return Exam(list(images), labels)
-    exam = Exam([], [])
-    for number, label in enumerate(labels):
-        screen.bar("reading", number / len(labels))
-        try:
-            image = images[number]
-        except (ValueError, OSError) as error:
-            screen.note(f"Left out: {error}")
+        return TestSet(list(images), labels)
+    test_set = TestSet([], [])
+    tasks = [(reader, images[number : number + 1]) for number in range(len(labels))]
+    for label, seen in zip(labels, runner_with_bar(screen, executor).run(see_one_image, tasks)):
+        if isinstance(seen, Exception):
+            screen.note(f"Left out: {seen}")
             continue
-        try:
-            exam.pictures.append(reader.see(image))
-        except ValueError:
-            exam.texts[len(exam.labels)] = marks_text(reader.marks(image)) or "blank"
-            exam.pictures.append([0.0] * reader.settings["size"] ** 2)
-        exam.labels.append(label)
-    if not exam.labels:
+        if isinstance(seen, str):
+            test_set.texts[len(test_set.labels)] = seen
+            seen = [0.0] * reader.settings["size"] ** 2
+        test_set.pictures.append(seen)
+        test_set.labels.append(label)
+    if not test_set.labels:
         raise ValueError("none of the test pictures can be read: give PNG or JPEG files")
-    if exam.texts:
-        screen.note(f"{counted(len(exam.texts), 'picture')} held several digits, or nothing.")
-    return exam
+    if test_set.texts:
+        screen.note(f"{counted(len(test_set.texts), 'picture')} held several digits, or nothing.")
+    return test_set
 
 
-def judge_images(screen: Screen, reader: DigitReader, exam: Exam) -> tuple[Scores, Gallery]:
+def see_one_image(reader: DigitReader, images: Sequence[Image]) -> Vector | str | Exception:
+    """The picture of the one image; or its text, if it is not one digit; or why it is unread."""
+    try:
+        image = images[0]
+    except (ValueError, OSError) as error:
+        return error
+    try:
+        return reader.see(image)
+    except ValueError:
+        return marks_text(reader.marks(image)) or "blank"
+
+
+def judge_images(screen: Screen, reader: DigitReader, test_set: TestSet) -> tuple[Scores, Gallery]:
     outputs: Matrix = []
-    for start in range(0, len(exam.pictures), 500):
-        screen.bar("testing", start / len(exam.pictures))
-        batch = exam.pictures[start : start + 500]
+    for start in range(0, len(test_set.pictures), 500):
+        screen.bar("testing", start / len(test_set.pictures))
+        batch = test_set.pictures[start : start + 500]
         outputs += reader.net.predict([picture_features(reader.settings, p) for p in batch])
-    return judge_outputs(screen, exam, reader.classes_, outputs)
+    return judge_outputs(screen, test_set, reader.classes_, outputs)
 
 
 def judge_outputs(
-    screen: Screen, exam: Exam, classes: Sequence[ClassName], outputs: Matrix
+    screen: Screen, test_set: TestSet, classes: Sequence[ClassName], outputs: Matrix
 ) -> tuple[Scores, Gallery]:
     """Show and return the scores, and the most confident mistakes with their captions."""
-    labels = exam.labels
-    predicted = [exam.texts.get(i, classes[argmax(row)]) for i, row in enumerate(outputs)]
+    labels = test_set.labels
+    predicted = [test_set.texts.get(i, classes[argmax(row)]) for i, row in enumerate(outputs)]
     if len(set(map(type, [*labels, *predicted, *classes]))) > 1:
         labels, predicted = list(map(str, labels)), list(map(str, predicted))
         classes = list(map(str, classes))
     scores = score_classes(labels, predicted, labels, None, classes)
     show_scores(screen, scores, "image")
-    wrong = [i for i, label in enumerate(labels) if predicted[i] != label and i not in exam.texts]
+    wrong = [
+        i for i, label in enumerate(labels) if predicted[i] != label and i not in test_set.texts
+    ]
     mistakes = []
     for i in sorted(wrong, key=lambda i: -max(outputs[i]))[:24]:
         caption = f"{label_text(labels[i])} read as {label_text(predicted[i])}"
-        mistakes.append((exam.pictures[i], f"{caption} {max(outputs[i]):.0%}"))
+        mistakes.append((test_set.pictures[i], f"{caption} {max(outputs[i]):.0%}"))
     if mistakes:
         screen.heading("The most confident mistakes")
         show_pictures(screen, mistakes)

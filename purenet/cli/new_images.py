@@ -15,9 +15,11 @@ from ..network import Sequential
 from ..views.pictures import show_pictures
 from ..views.terminal import BOLD, Screen, label_text
 from . import explain
-from .image_scores import Exam, exam_from_folder, judge_images, judge_outputs, read_idx_test
+from .image_scores import TestSet, judge_images, judge_outputs, read_idx_test, read_test_folder
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from ..tables.evaluation.scores import Scores
 
 
@@ -65,13 +67,15 @@ def read_picture(model: DigitReader, path: str, screen: Screen) -> dict[str, obj
     }
 
 
-def evaluate_images(model: object, folder: str, screen: Screen) -> Scores:
+def evaluate_images(
+    model: object, folder: str, screen: Screen, executor: Executor | None = None
+) -> Scores:
     if isinstance(model, DigitReader):
-        return judge_images(screen, model, exam_from_folder(model, folder, screen))[0]
+        return judge_images(screen, model, read_test_folder(model, folder, screen, executor))[0]
     if not isinstance(model, Sequential):
         raise ValueError(f"{folder} is a folder, but the model reads tables: give it a CSV file")
     idx = read_idx_test(folder, screen)
     if not idx:
         raise ValueError(f"{folder} has no IDX files, and a bare network reads no other images")
-    exam = Exam(idx[0], list(idx[1]))
-    return judge_outputs(screen, exam, range(model.sizes[-1]), model.predict(idx[0]))[0]
+    test_set = TestSet(idx[0], list(idx[1]))
+    return judge_outputs(screen, test_set, range(model.sizes[-1]), model.predict(idx[0]))[0]

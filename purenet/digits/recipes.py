@@ -34,55 +34,55 @@ if TYPE_CHECKING:
 
     class Recipe(TypedDict):
         per_class: int  # rendered digits of each class
-        strays: float  # rendered marks that are no digit, as a share of the digits
+        non_digits: float  # rendered marks that are no digit, as a share of the digits
         variations: Variations
         settings: ImageSettings
-        front: list[LayerPlan]  # layers that take the square picture; the last must flatten it
+        convolutions: list[LayerPlan]  # take the square picture; the last must flatten it
         hidden: Sequence[int]  # the dense layers after those
         epochs: int
         batch_size: int
         rate: float  # Adam's, at the start
-        doubt: float  # label smoothing
+        label_smoothing: float
 
 
 QUICK: Recipe = {
     "per_class": 150,
-    "strays": 0.08,
+    "non_digits": 0.08,
     "variations": {},
     "settings": {"size": 16, "frame": "upright", "fill": 0.7, "features": "pixels"},
-    "front": [],
+    "convolutions": [],
     "hidden": (48,),
     "epochs": 3,
     "batch_size": 32,
     "rate": 0.02,
-    "doubt": 0.05,
+    "label_smoothing": 0.05,
 }
 
 HANDWRITING: Recipe = {
     "per_class": 2500,
-    "strays": 0.38,
+    "non_digits": 0.38,
     "variations": {"size": 20, "thickness": (0.8, 3.2), "slant": 0.3, "warp": 1.05, "wear": 2.0},
     "settings": {"size": 20, "frame": "upright", "fill": 0.9, "features": "directions"},
-    "front": [],
+    "convolutions": [],
     "hidden": (96,),
     "epochs": 3,
     "batch_size": 64,
     "rate": 0.007,
-    "doubt": 0.0,
+    "label_smoothing": 0.0,
 }
 
 
 CONVOLUTION: Recipe = {
     "per_class": 400,
-    "strays": 0.08,
+    "non_digits": 0.08,
     "variations": {},
     "settings": QUICK["settings"],
-    "front": [(Conv2D, (16, 4, "relu", 2)), (Conv2D, (32, 3, "relu", 2)), (Flatten, ())],
+    "convolutions": [(Conv2D, (16, 4, "relu", 2)), (Conv2D, (32, 3, "relu", 2)), (Flatten, ())],
     "hidden": (48,),
     "epochs": 2,
     "batch_size": 32,
     "rate": 0.012,
-    "doubt": 0.05,
+    "label_smoothing": 0.05,
 }
 
 
@@ -99,15 +99,15 @@ def recipe_for_examples(settings: ImageSettings, count: int, choices: Choices) -
     batch_size = 64 if is_large else 32
     recipe: Recipe = {
         "per_class": 0,
-        "strays": 0.0,
+        "non_digits": 0.0,
         "variations": {},
         "settings": settings,
-        "front": [],
+        "convolutions": [],
         "hidden": (128, 64),
         "epochs": max(2 if is_strokes else 4, min(30, (38_400 if is_large else 9_600) // count)),
         "batch_size": batch_size,
         "rate": 0.005,
-        "doubt": 0.1 if is_strokes else 0.05,
+        "label_smoothing": 0.1 if is_strokes else 0.05,
     }
     return changed_recipe(
         with_convolution(recipe, count) if choices.get("conv") else recipe, choices
@@ -119,16 +119,16 @@ def with_convolution(recipe: Recipe, count: int) -> Recipe:
     recipe, settings = recipe.copy(), recipe["settings"].copy()
     settings["features"] = "pixels"
     kernel = 6 if settings["size"] >= 24 else min(4, settings["size"])
-    front: list[LayerPlan] = [(Conv2D, (24, kernel, "relu", 2))]
+    layers: list[LayerPlan] = [(Conv2D, (24, kernel, "relu", 2))]
     side = (settings["size"] - kernel) // 2 + 1
     while side > 9:
-        front.append((MaxPool2D, (2,)))
+        layers.append((MaxPool2D, (2,)))
         side //= 2
     if side > 4:
-        front.append((Conv2D, (96, 4 - side % 2, "relu", 2)))
-    recipe.update({"settings": settings, "front": front + [(Flatten, ())], "hidden": (64,)})
+        layers.append((Conv2D, (96, 4 - side % 2, "relu", 2)))
+    recipe.update({"settings": settings, "convolutions": layers + [(Flatten, ())], "hidden": (64,)})
     recipe.update({"epochs": max(2, min(20, 15_000 // count)), "batch_size": 32, "rate": 0.006})
-    recipe["doubt"] = 0.0 if recipe["strays"] else 0.1
+    recipe["label_smoothing"] = 0.0 if recipe["non_digits"] else 0.1
     return recipe
 
 
@@ -146,7 +146,7 @@ class CentredAdam(LayerAdam):
 
 
 def recipe_optimizer(recipe: Recipe) -> LayerAdam:
-    is_filled = recipe["settings"]["frame"] in ("object", "whole") and not recipe["front"]
+    is_filled = recipe["settings"]["frame"] in ("object", "whole") and not recipe["convolutions"]
     return (CentredAdam if is_filled else LayerAdam)(recipe["rate"], final_rate=0.0)
 
 
@@ -159,7 +159,9 @@ def changed_recipe(recipe: Recipe, choices: Choices) -> Recipe:
 
 
 def recipe_network(recipe: Recipe, classes: int, seed: int) -> Sequential:
-    layers = [make(*arguments) for make, arguments in recipe["front"]]
+    layers = [make(*arguments) for make, arguments in recipe["convolutions"]]
     layers += [Dense(units, "relu") for units in recipe["hidden"]] + [Dense(classes, "softmax")]
     size, width = recipe["settings"]["size"], check_reader_settings(recipe["settings"])
-    return Sequential(layers, input_shape=(size, size, 1) if recipe["front"] else width, seed=seed)
+    return Sequential(
+        layers, input_shape=(size, size, 1) if recipe["convolutions"] else width, seed=seed
+    )

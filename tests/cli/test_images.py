@@ -92,6 +92,7 @@ class Images(FolderCase):
             (trained["accuracy"], load_model(model).classes_), (1, ["ring", "sieben ä"])
         )
         self.assertEqual(sum("bad.png" in note or "._" in note for note in trained["notes"]), 1)
+        self.assertNotIn(self.folder.name, (self.folder / "r.html").read_text("utf-8"))
         scores = self.cli_json("evaluate", model, data)
         self.assertEqual((scores["accuracy"], scores["rows"]), (1, 12))
         self.cli_refuses("subfolder", "train", data / "ring")
@@ -101,7 +102,9 @@ class Images(FolderCase):
         for place, ink in [("train/0", drawn(2)), ("test/7", drawn(7)), ("test/42", number("42"))]:
             write_picture(self.folder / place / "a.png", ink)
         write_picture(self.folder / "test" / "7" / "blank.png", [[0.0] * 40] * 40)
-        self.assertAlmostEqual(self.cli_json("evaluate", model, self.folder)["accuracy"], 2 / 3)
+        scores = self.cli_json("evaluate", model, self.folder)
+        self.assertAlmostEqual(scores["accuracy"], 2 / 3)
+        self.assertNotIn(self.folder.name, " ".join(scores["notes"]))
 
     def test_the_curve_watches_a_fair_sample_of_a_sorted_test_file(self):
         write_idx_folder(self.folder, 20)

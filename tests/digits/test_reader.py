@@ -9,10 +9,12 @@ from purenet import MLP, Conv2D, Dense, Dropout, Sequential, from_dict, to_dict
 from purenet.digits import DigitReader, make_digits, train_reader
 from purenet.digits.features import direction_maps
 from purenet.digits.page.grids import fold_row, spread_light
-from purenet.digits.reader.examples import recipe_digits
+from purenet.digits.reader.examples import render_digit_chunk
 from purenet.digits.recipes import HANDWRITING, QUICK, recipe_for_examples, recipe_network
+from purenet.digits.render.writer import DigitWriter
 from purenet.digits.seeing import images_to_features
 from purenet.digits.settings import check_reader_settings, settings_for_rows
+from purenet.rng import Rng
 
 from ..helpers.pages import LIGHTS, SHAPES, cropped, drawn, on_paper, pen_lines, quick_reader
 
@@ -200,11 +202,9 @@ class LearningTest(unittest.TestCase):
 class FeatureTest(unittest.TestCase):
     def test_recipes_give_what_a_reader_would_see(self):
         for recipe in (QUICK, HANDWRITING):
-            calls = []
-            x, y, _ = recipe_digits(recipe, 15, 3, lambda *call, calls=calls: calls.append(call))
-            images, labels = make_digits(15, 3, **recipe["variations"])
-            seen = images_to_features(recipe["settings"], images)
-            self.assertEqual((y, calls[-1]), (labels, (150, 150)))
+            digits, writer, rng = list(range(10)) * 15, DigitWriter(**recipe["variations"]), Rng(3)
+            x, _ = render_digit_chunk(recipe, digits, Rng(3))
+            seen = images_to_features(recipe["settings"], [writer.write(d, rng) for d in digits])
             self.assertEqual(len(x[0]), check_reader_settings(recipe["settings"]))
             self.assertLessEqual(sum(a != b for a, b in zip(x, seen)), 1)  # a crumb may be swept up
 

@@ -9,44 +9,56 @@ from ..page.normalize import resample_ink
 from ..render.non_digits import stray_mark
 from ..render.writer import DigitWriter, deal_digits
 from ..seeing import frame_ink
+from .tasks import IN_TURN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from ..features import ImageSettings
     from ..page.grids import Grid
     from ..recipes import Recipe
+    from .tasks import TaskRunner
 
-    Counter = Callable[[int, int], object]  # is told how many are done, and of how many
+RENDERED_AT_ONCE = 250  # each such chunk has random numbers of its own, so any worker can draw it
+DIGIT_STREAMS, NON_DIGIT_STREAMS = 1_000_000, 2_000_000
 
 
 def recipe_digits(
-    recipe: Recipe, per_class: int, seed: int, progress: Counter | None = None
+    recipe: Recipe, per_class: int, seed: int, runner: TaskRunner = IN_TURN
 ) -> tuple[Grid, list[int], Grid]:
-    """The features, labels and framed pictures of `make_digits` with the recipe's variations."""
-    settings, writer = recipe["settings"], DigitWriter(**recipe["variations"])
-    labels, rng = deal_digits(per_class, seed)
+    """The features, labels and framed pictures of digits in the recipe's variations."""
+    labels = deal_digits(per_class, seed)[0]
+    tasks = [
+        (recipe, labels[start : start + RENDERED_AT_ONCE], Rng(seed, DIGIT_STREAMS + start))
+        for start in range(0, len(labels), RENDERED_AT_ONCE)
+    ]
     features, pictures = [], []
-    for digit in labels:
-        pictures.append(frame_rendered(settings, writer.write(digit, rng), writer.size))
-        features.append(picture_features(settings, pictures[-1]))
-        if progress and (len(features) % 100 == 0 or len(features) == len(labels)):
-            progress(len(features), len(labels))
+    for chunk_features, chunk_pictures in runner.run(render_digit_chunk, tasks):
+        features += chunk_features
+        pictures += chunk_pictures
     return features, labels, pictures
 
 
-def recipe_strays(recipe: Recipe, count: int, seed: int, progress: Counter | None = None) -> Grid:
-    """The features of marks that are no digits. A broad pen would blot them into bold digits."""
+def render_digit_chunk(recipe: Recipe, digits: list[int], rng: Rng) -> tuple[Grid, Grid]:
+    settings, writer = recipe["settings"], DigitWriter(**recipe["variations"])
+    pictures = [frame_rendered(settings, writer.write(digit, rng), writer.size) for digit in digits]
+    return [picture_features(settings, picture) for picture in pictures], pictures
+
+
+def recipe_non_digits(recipe: Recipe, count: int, seed: int, runner: TaskRunner = IN_TURN) -> Grid:
+    """The features of marks that are no digits."""
+    tasks = [
+        (recipe, min(RENDERED_AT_ONCE, count - start), Rng(seed, NON_DIGIT_STREAMS + start))
+        for start in range(0, count, RENDERED_AT_ONCE)
+    ]
+    return [row for chunk in runner.run(render_non_digit_chunk, tasks) for row in chunk]
+
+
+def render_non_digit_chunk(recipe: Recipe, count: int, rng: Rng) -> Grid:
+    """With a fine pen: a broad one would blot them into bold digits."""
     settings, size = recipe["settings"], recipe["variations"].get("size", 16)
-    writer, rng = DigitWriter(size, thickness=(0.6, 1.6), wear=1.0), Rng(seed, 111)
-    features: Grid = []
-    while len(features) < count:
-        picture = frame_rendered(settings, writer.draw(stray_mark(rng), rng), size)
-        features.append(picture_features(settings, picture))
-        if progress and len(features) % 100 == 0:
-            progress(len(features), count)
-    return features
+    writer = DigitWriter(size, thickness=(0.6, 1.6), wear=1.0)
+    rows = [writer.draw(stray_mark(rng), rng) for _ in range(count)]
+    return [picture_features(settings, frame_rendered(settings, row, size)) for row in rows]
 
 
 def frame_rendered(settings: ImageSettings, row: list[float], size: int) -> list[float]:

@@ -13,7 +13,7 @@ from ...rng import Rng
 from ...training import fit
 from ..page.grids import middle_value
 from ..recipes import HANDWRITING
-from .examples import recipe_digits, recipe_strays, varied_features
+from .examples import recipe_digits, recipe_non_digits, varied_features
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -66,4 +66,4 @@ def rehearsal_features(settings: ImageSettings) -> Grid:
     recipe = HANDWRITING.copy()
     recipe["settings"] = settings
     digits = recipe_digits(recipe, REHEARSED_PER_CLASS, 7)[0]
-    return digits + recipe_strays(recipe, len(digits) // 4, 7)
+    return digits + recipe_non_digits(recipe, len(digits) // 4, 7)

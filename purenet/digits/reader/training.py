@@ -16,11 +16,13 @@ from ..recipes import (
 from ..seeing import see_image
 from ..settings import frame_for_picture, settings_for_frame, settings_for_rows
 from .digit_reader import DigitReader, check_class_names
-from .examples import recipe_digits, recipe_strays, varied_features
+from .examples import recipe_digits, recipe_non_digits, varied_features
+from .tasks import IN_TURN, TaskRunner
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
+    from concurrent.futures import Executor
 
     from typing_extensions import Unpack
 
@@ -28,16 +30,15 @@ if TYPE_CHECKING:
     from ..features import ImageSettings
     from ..page.grids import Grid, Image
     from ..recipes import Choices, Recipe
-    from .examples import Counter
     from .marks import ClassName
 
-    Skipped = Callable[[int, Exception], object]  # is told which image cannot be used, and why
+    OnSkipped = Callable[[str], object]  # is told which image cannot be used, and why
 
 MAX_PER_CLASS = 20_000
 ENOUGH_EXAMPLES = 3_000  # fewer of a user's pictures are made up to this with varied copies
 
 
-class Course:
+class ReaderTraining:
     """A new `reader`, and the rows `x` and `y` that it is to learn. `pictures` show the first."""
 
     def __init__(self, recipe: Recipe, classes: list[ClassName], seed: int) -> None:
@@ -57,22 +58,17 @@ class Course:
         self.y += [rows[label] for label in labels]
         self.pictures += list(zip(pictures[:100], labels))
 
-    def add_rendered(self, progress: Counter | None = None) -> None:
+    def add_rendered(self, runner: TaskRunner) -> None:
         """The recipe's digits, and its other marks, whose target is an even spread."""
         recipe = self.recipe
         if check_count(recipe["per_class"], "per_class") > MAX_PER_CLASS:
             raise ValueError(f"the digits per class are past the limit of {MAX_PER_CLASS:,}")
-        digits = 10 * recipe["per_class"]
-        strays = int(digits * recipe["strays"])
-
-        def counter(before: int) -> Counter:
-            return lambda done, _: progress and progress(before + done, digits + strays)
-
-        x, labels, pictures = recipe_digits(recipe, recipe["per_class"], self.seed, counter(0))
+        x, labels, pictures = recipe_digits(recipe, recipe["per_class"], self.seed, runner)
         wanted = [i for i, label in enumerate(labels) if label in self.reader.classes_]
         self.add(pick(x, wanted), pick(labels, wanted), pick(pictures, wanted))
-        self.x += recipe_strays(recipe, strays, self.seed, counter(digits))
-        self.y += [[1 / self.count] * self.count] * strays
+        others = recipe_non_digits(recipe, int(len(x) * recipe["non_digits"]), self.seed, runner)
+        self.x += others
+        self.y += [[1 / self.count] * self.count] * len(others)
 
     def train(
         self, callback: Callback | None = None, watched: tuple[Grid, list[int]] | None = None
@@ -84,7 +80,7 @@ class Course:
             optimizer=recipe_optimizer(self.recipe),
             epochs=self.recipe["epochs"],
             batch_size=self.recipe["batch_size"],
-            label_smoothing=self.recipe["doubt"],
+            label_smoothing=self.recipe["label_smoothing"],
             seed=self.seed,
             validation_data=watched,
             callback=callback,
@@ -98,6 +94,7 @@ def train_reader(
     handwriting: bool = False,
     framed: bool = False,
     seed: int = 0,
+    executor: Executor | None = None,
     **choices: Unpack[Choices],
 ) -> DigitReader:
     """A reader trained as `python -m purenet.train` would: see docs/digits.md.
@@ -109,34 +106,35 @@ def train_reader(
     for name in choices:
         if name not in ("conv", "per_class", "hidden", "epochs", "batch_size", "rate"):
             raise TypeError(f"{name} is not conv, per_class, hidden, epochs, batch_size or rate")
+    runner = TaskRunner(executor)
     if images is None:
-        course = digit_course(recipe_for_digits(handwriting, choices), seed)
+        training = training_on_digits(recipe_for_digits(handwriting, choices), seed, runner)
     elif framed:
-        course = row_course(images, labels, choices, seed)
+        training = training_on_rows(images, labels, choices, seed)
     else:
-        course = picture_course(images, labels, choices, seed)
-    course.train()
-    return course.reader
+        training = training_on_pictures(images, labels, choices, seed, runner)
+    training.train()
+    return training.reader
 
 
-def digit_course(recipe: Recipe, seed: int, progress: Counter | None = None) -> Course:
-    course = Course(recipe, list(range(10)), seed)
-    course.add_rendered(progress)
-    return course
+def training_on_digits(recipe: Recipe, seed: int, runner: TaskRunner = IN_TURN) -> ReaderTraining:
+    training = ReaderTraining(recipe, list(range(10)), seed)
+    training.add_rendered(runner)
+    return training
 
 
-def row_course(
+def training_on_rows(
     rows: Sequence[Image], labels: Sequence[ClassName], choices: Choices, seed: int
-) -> Course:
+) -> ReaderTraining:
     """For square images that are all framed alike, and are learned just as they are."""
     labels = check_class_names(labels)
     check_same_length(rows, labels, "images", "labels")
     recipe = recipe_for_examples(settings_for_rows(rows), len(rows), choices)
-    course = Course(recipe, sorted_classes(labels), seed)
+    training = ReaderTraining(recipe, sorted_classes(labels), seed)
     is_plain = all(is_plain_row(rows[i]) for i in range(0, len(rows), 1 + len(rows) // 200))
     x = list(rows) if is_plain else [plain_row(row, number) for number, row in enumerate(rows)]
-    course.add(x, labels, x)
-    return course
+    training.add(x, labels, x)
+    return training
 
 
 def is_plain_row(image: Image) -> bool:
@@ -150,41 +148,54 @@ def plain_row(image: Image, number: int) -> list[float]:
     return [tone / white for row in grid for tone in row]
 
 
-def picture_course(
+def training_on_pictures(
     images: Sequence[Image],
     labels: Sequence[ClassName],
     choices: Choices,
     seed: int,
-    skipped: Skipped | None = None,
-    progress: Counter | None = None,
-) -> Course:
+    runner: TaskRunner = IN_TURN,
+    skipped: OnSkipped | None = None,
+) -> ReaderTraining:
     """For photos and scans. If they are digits, rendered ones are learned beside them."""
     labels = check_class_names(labels)
     check_same_length(images, labels, "images", "labels")
     order = Rng(seed, 113).permutation(len(labels))
     settings = settings_for_sample(images, labels, order[:15])
     pictures, kept = [], []
-    for done, number in enumerate(order):
-        try:
-            pictures.append(see_image(settings, images[number], f"image {number}"))
+    tasks = [(settings, images[n : n + 1], image_name(images, n)) for n in order]
+    for number, result in zip(order, runner.run(frame_one_image, tasks)):
+        if isinstance(result, list):
+            pictures.append(result)
             kept.append(labels[number])
-        except (ValueError, OSError) as error:
-            if not skipped:
-                raise
-            skipped(number, error)
-        if progress:
-            progress(done + 1, len(order))
+        elif skipped:
+            skipped(str(result))
+        else:
+            raise result
     count = max(len(kept), min(ENOUGH_EXAMPLES, 100 * len(kept)))
     recipe = recipe_for_examples(settings, max(1, count), choices)
     if settings["frame"] == "upright":
         recipe = recipe_for_digits(True, choices)
         recipe["per_class"] = choices.get("per_class", 1200)
-    course = Course(recipe, sorted_classes(kept), seed)
+    training = ReaderTraining(recipe, sorted_classes(kept), seed)
     x = varied_features(recipe["settings"], pictures, count, Rng(seed, 114))
-    course.add(x, (kept * 100)[:count], pictures)
+    training.add(x, (kept * 100)[:count], pictures)
     if settings["frame"] == "upright":
-        course.add_rendered(progress)
-    return course
+        training.add_rendered(runner)
+    return training
+
+
+def image_name(images: Sequence[Image], number: int) -> str:
+    return str(images.names[number]) if hasattr(images, "names") else f"image {number}"
+
+
+def frame_one_image(
+    settings: ImageSettings, images: Sequence[Image], name: str
+) -> list[float] | Exception:
+    """`images` is a slice of one, so that a folder's picture is read by whoever does the task."""
+    try:
+        return see_image(settings, images[0], name)
+    except (ValueError, OSError) as error:
+        return error
 
 
 def settings_for_sample(

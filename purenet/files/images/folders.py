@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Union
+from typing import Any, Union
 
-from .reading import read_image
+from .reading import read_named_image
 
 ClassName = Union[int, str]
 
@@ -18,16 +18,24 @@ _SPLIT_FOLDERS = {"train": ("train", "training"), "test": ("test", "testing", "v
 
 
 class ImageFiles(Sequence[list[list[float]]]):
-    """Images that are read one at a time, when they are asked for. `paths` are their files."""
+    """Images that are read one at a time, when they are asked for. `paths` are their files.
 
-    def __init__(self, paths: list[Path]) -> None:
-        self.paths = paths
+    Messages use their `names`, which leave out the folders above the data: reports get mailed.
+    """
+
+    def __init__(self, paths: list[Path], names: list[str]) -> None:
+        self.paths, self.names = paths, names
 
     def __len__(self) -> int:
         return len(self.paths)
 
-    def __getitem__(self, number: int) -> list[list[float]]:  # type: ignore[override]
-        return read_image(self.paths[number])
+    def __getitem__(self, place: int | slice) -> Any:
+        if isinstance(place, slice):
+            return ImageFiles(self.paths[place], self.names[place])
+        return read_named_image(self.paths[place], self.names[place])
+
+    def picked(self, numbers: list[int]) -> ImageFiles:
+        return ImageFiles([self.paths[n] for n in numbers], [self.names[n] for n in numbers])
 
 
 def read_image_folder(folder: str | os.PathLike[str]) -> tuple[ImageFiles, list[ClassName]]:
@@ -43,7 +51,8 @@ def read_image_folder(folder: str | os.PathLike[str]) -> tuple[ImageFiles, list[
         )
     are_numbers = all(name.isdecimal() and str(int(name)) == name for _, name in found)
     labels: list[ClassName] = [int(name) if are_numbers else name for _, name in found]
-    return ImageFiles([path for path, _ in found]), labels
+    paths, top = [path for path, _ in found], os.path.basename(os.path.abspath(folder))
+    return ImageFiles(paths, [str(top / path.relative_to(folder)) for path in paths]), labels
 
 
 def pictures_in(folder: str | os.PathLike[str]) -> list[Path]:

@@ -29,15 +29,22 @@ def read_image(path: str | os.PathLike[str]) -> list[list[float]]:
     A transparent image is laid over white, or over black when its visible pixels are light.
     A JPEG of more than 4.2 megapixels comes back at a half, a quarter or an eighth of its size.
     """
-    with open(path, "rb") as file:
-        start = file.read(1000)
-        decode = next((d for sign, d in _DECODERS.items() if re.match(sign, start, re.S)), None)
-        try:
+    return read_named_image(path, str(path))
+
+
+def read_named_image(path: str | os.PathLike[str], name: str) -> list[list[float]]:
+    """As `read_image`, with errors that call the file `name`."""
+    try:
+        with open(path, "rb") as file:
+            start = file.read(1000)
+            decode = next((d for sign, d in _DECODERS.items() if re.match(sign, start, re.S)), None)
             if not decode:
                 raise ValueError(_refusal(start))
             rows = decode(start + file.read()).upright_rows()
-        except ValueError as problem:
-            raise ValueError(f"{path} {problem}") from None
+    except ValueError as problem:
+        raise ValueError(f"{name} {problem}") from None
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, name) from None
     # The extra 0 keeps itemgetter's answer a tuple when a row is a single pixel.
     return [list(itemgetter(*row, 0)(_LEVELS)[:-1]) for row in rows]
 
