@@ -6,6 +6,7 @@ from .layers import Dense, Dropout, Layer
 from .network import MLP, Sequential, from_weights
 from .optimizers import SGD, Adam, LayerAdam, Optimizer
 from .saving.dicts import from_dict, to_dict
+from .saving.pickles import from_pickle as from_pickle
 from .support.examples import SparseRows
 from .support.gradient_check import check_gradients
 from .tables.evaluation.experiment import evaluate_table, train_table

@@ -1,5 +1,6 @@
 """purenet with scikit-learn, NumPy, pandas and Polars."""
 
+import io
 import random
 import warnings
 
@@ -48,6 +49,20 @@ class WithScikitLearn(Case):
         cluster = {"n_workers": 2, "host": "127.0.0.1", "dashboard_address": None}
         with Client(threads_per_worker=1, **cluster), joblib.parallel_config(backend="dask"):
             self.search()
+
+    def test_joblib_keeps_arrays_and_names_none_of_our_modules(self):
+        import joblib
+        import pandas
+        from sklearn.base import clone
+
+        (rows, labels), file = fruit(30), io.BytesIO()
+        model = clone(Classifier((4,), epochs=1)).fit(pandas.DataFrame(rows), labels)
+        joblib.dump(model, file)
+        self.assertNotIn(b"purenet.", file.getvalue())
+        twin = joblib.load(io.BytesIO(file.getvalue()))
+        self.assertEqual(twin.classes_.tolist(), sorted(set(labels)))
+        self.assertEqual(twin.feature_names_in_.tolist(), list(rows[0]))
+        self.assertEqual(twin.predict_proba(rows).tolist(), model.predict_proba(rows).tolist())
 
     def test_pipelines_and_scorers(self):
         import numpy
