@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import signal
 import sys
+import threading
 
 from ..views.progress import ProgressBar, duration
 from ..views.terminal import Screen, is_closed_pipe
@@ -30,7 +31,8 @@ class Progress(ProgressBar):
         self.first_history: object = None
 
     def __enter__(self) -> Progress:
-        stops = [stop for stop in signal.Signals if stop.name in STOPS]
+        gets_signals = threading.current_thread() is threading.main_thread()
+        stops = [stop for stop in signal.Signals if gets_signals and stop.name in STOPS]
         heeded = [stop for stop in stops if signal.getsignal(stop) != signal.SIG_IGN]  # as by nohup
         self.usual_handlers = {stop: signal.signal(stop, self.interrupt) for stop in heeded}
         return self

@@ -1,0 +1,16 @@
+"""The command line, called by a host that keeps the main thread for itself."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from ..helpers.common import FolderCase
+from .test_tables import SMALL, fruit_lines
+
+
+class OffTheMainThread(FolderCase):
+    def test_it_trains_as_on_the_main_one(self):
+        table = self.write("data.csv", fruit_lines(30))
+        for job in ([table, *SMALL], ["--per-class", 3]):
+            with ThreadPoolExecutor() as pool:
+                pool.submit(self.cli, "train", *job, "--save", self.folder / "off").result()
+            self.cli("train", *job, "--save", self.folder / "on")
+            self.assertEqual(*[(self.folder / name).read_bytes() for name in ("off", "on")])
