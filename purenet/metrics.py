@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from math import inf
 
-from .checks.answers import paired_labels, paired_rows, paired_values, plain
-from .checks.arguments import as_list, check_numbers, shown
+from .checks.answers import paired_labels, paired_rows, paired_values
+from .checks.arguments import as_list, check_numbers, plain, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-from .arguments import as_list, check_same_length, is_sequence, shown
+from .arguments import as_list, check_same_length, is_sequence, plain, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-
-def plain(value: Any) -> Any:
-    """NumPy's and PyTorch's numbers as Python's own, which sort and hash by their value."""
-    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def paired_rows(truth: Any, predicted: Any) -> tuple[list[Any], list[Any]]:

@@ -1,7 +1,7 @@
 """The door: arguments are checked here, once, so that the maths behind it reads as maths.
 
 Each check returns its argument as plain Python data, or raises an error that names the place and
-the remedy. NumPy arrays and pandas tables are recognized by their methods, never imported.
+the remedy. The arrays of NumPy, pandas and JavaScript are recognized by their methods alone.
 """
 
 from __future__ import annotations
@@ -38,6 +38,13 @@ def shown(value: object) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
+def plain(value: Any) -> Any:
+    """An array or a number from NumPy, PyTorch or Pyodide's JavaScript, as Python's own."""
+    if hasattr(value, "to_py"):
+        value = value.to_py()
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 def as_list(values: Any, name: str) -> list[Any]:
     """Any sequence as a list. A list comes back itself, so callers must not change it."""
     if isinstance(values, list):
@@ -46,8 +53,7 @@ def as_list(values: Any, name: str) -> list[Any]:
         values = values.to_numpy()
     if hasattr(values, "toarray"):  # a sparse matrix
         values = values.toarray()
-    if hasattr(values, "tolist"):
-        values = values.tolist()
+    values = plain(values)
     if not isinstance(values, (str, bytes, dict, set)):
         try:
             return list(values)
@@ -61,6 +67,8 @@ def pick(values: Sequence[T], positions: Iterable[int]) -> list[T]:
 
 
 def is_sequence(value: object) -> bool:
+    if hasattr(value, "to_py"):  # from JavaScript
+        return hasattr(value, "length")
     return isinstance(value, (list, tuple)) or getattr(value, "ndim", 0) > 0
 
 
@@ -101,8 +109,7 @@ def check_number(value: Any, name: str, low: float = -inf, high: float = inf) ->
 
 def check_count(value: Any, name: str, least: int = 1) -> int:
     """A whole number, `least` or more."""
-    if hasattr(value, "tolist"):
-        value = value.tolist()
+    value = plain(value)
     if type(value) is not int:
         raise TypeError(f"{name} must be a whole number, not {shown(value)}")
     if value < least:
@@ -209,7 +216,7 @@ def check_function(value: object, name: str, remedy: str = "") -> None:
 
 def says_stop(answer: Any) -> bool:
     """A callback's True, or NumPy's. What `print` or `write` happens to return is not one."""
-    return (answer.tolist() if hasattr(answer, "tolist") else answer) is True
+    return plain(answer) is True
 
 
 def no_others(name: str, others: dict[str, object]) -> None:

@@ -6,7 +6,7 @@ a sandbox. Reading one runs no code, and checks everything that prediction will 
 
 from __future__ import annotations
 
-from ..checks.arguments import shown
+from ..checks.arguments import plain, shown
 from ..digits.reader.digit_reader import DigitReader
 from ..network import Sequential
 from ..tables.models.estimators import Classifier, Regressor
@@ -44,6 +44,7 @@ def to_dict(model: Model) -> dict[str, Any]:
 
 def from_dict(data: Any) -> Any:
     """The model that `to_dict` described."""
+    data = plain(data)
     if not isinstance(data, dict) or data.get("format") != "purenet":
         raise ValueError("this is not a purenet model: give one made by to_dict or save_model")
     version = data.get("version")
@@ -54,7 +55,7 @@ def from_dict(data: Any) -> Any:
         )
     try:
         require(type(version) is int and version >= 1, "version")
-        return build_model(data)
+        return build_model(plain_copy(data))
     except (TypeError, ValueError) as error:
         raise ValueError(f"the model is damaged ({error}): restore a copy, or train it again")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import isfinite
 
-from ..checks.arguments import shown
+from ..checks.arguments import plain, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,12 +34,15 @@ def plain_copy(value: Any, depth: int = 0) -> Any:
     """A deep copy in JSON's own types."""
     if depth > 20:
         raise ValueError("its data is nested too deeply")
-    if hasattr(value, "tolist"):
-        value = value.tolist()
+    value = plain(value)
     if isinstance(value, dict):
         return {key: plain_copy(item, depth + 1) for key, item in value.items()}
     if isinstance(value, (list, tuple, range)):
+        if set(map(type, value)) <= {int, float}:  # a row of weights
+            return list(value)
         return [plain_copy(item, depth + 1) for item in value]
     if value is None or isinstance(value, (str, bool, int, float)):
         return value
+    if type(value).__name__ == "JsNull":  # JavaScript's null, in Pyodide
+        return None
     raise TypeError(f"{shown(value)} cannot be saved: use text, numbers, lists and dicts")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..tables.columns.encoding import input_count
 from ..tables.models.estimators import Classifier, Regressor, check_threshold
-from .entries import entry, is_finite_number, plain_copy, require, require_numbers
+from .entries import entry, is_finite_number, require, require_numbers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +34,6 @@ def estimator_entries(model: Classifier | Regressor) -> dict[str, Any]:
 def stored_estimator(data: dict[str, Any], net: Sequential) -> Classifier | Regressor:
     require(data["kind"] in ("classifier", "regressor"), "kind")
     model = Classifier() if data["kind"] == "classifier" else Regressor()
-    data = plain_copy({key: value for key, value in data.items() if key != "network"})
     if data["version"] == 1:
         upgrade_estimator(data, model.get_params())
     restore_estimator(model, data, net)

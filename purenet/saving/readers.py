@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..digits.reader.digit_reader import DigitReader
-from .entries import entry, plain_copy
+from .entries import entry
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,5 +24,5 @@ def reader_entries(reader: DigitReader) -> dict[str, Any]:
 def stored_reader(data: dict[str, Any], net: Sequential) -> DigitReader:
     classes = entry(data, "classes", list) if data["version"] > 1 else None
     reader = DigitReader(net, entry(data, "settings", dict), classes)
-    reader.about = plain_copy(entry(data, "about", dict))
+    reader.about = entry(data, "about", dict)
     return reader

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from math import sqrt
 
+from ...checks.arguments import plain
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -18,7 +20,7 @@ def image_grid(image: Image, name: str) -> Grid:
     >>> image_grid([0, 1, 1, 0], "image 0")
     [[0, 1], [1, 0]]
     """
-    image = image.tolist() if hasattr(image, "tolist") else image
+    image = plain(image)
     if not isinstance(image, (list, tuple)):
         raise TypeError(f"{name} must be a list of rows of greys; pass one image as [image]")
     if image and not hasattr(image[0], "__len__") and not isinstance(image[0], (list, tuple)):

@@ -8,8 +8,7 @@ from __future__ import annotations
 
 from math import inf
 
-from ...checks.answers import plain
-from ...checks.arguments import as_list, is_sequence, shown
+from ...checks.arguments import as_list, is_sequence, plain, shown
 from ...matrix import argmax
 from ...metrics import distinct_labels
 from ..cells.parsing import is_missing, one_spelling

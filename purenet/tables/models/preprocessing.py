@@ -6,8 +6,15 @@ rows alone. Otherwise the test rows would no longer be a fair test.
 
 from __future__ import annotations
 
-from ...checks.answers import plain
-from ...checks.arguments import as_list, check_number, check_rows, check_same_length, pick, shown
+from ...checks.arguments import (
+    as_list,
+    check_number,
+    check_rows,
+    check_same_length,
+    pick,
+    plain,
+    shown,
+)
 from ...metrics import distinct_labels
 from ..cells.table import as_table
 from ..columns.roles import identity_in, is_words, named_like_id
