@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+NO_RETURN = "Nothing came back. Is a `return` missing?"
+
 
 class Trial(NamedTuple):
     """A few lines to run among the lab's names. The last is an expression with a right value.
@@ -32,17 +34,17 @@ def failure(trial: Trial, lab: dict[str, Any], folder: Path) -> list[str]:
     try:
         exec("\n".join(setup), names)
         got = eval(last, names)
+        expected = trial.expected(names) if callable(trial.expected) else trial.expected
     except NotImplementedError:
         raise
     except (Exception, SystemExit) as error:
         hints = [hint for words, hint in trial.errors if words in str(error)]
         return [*lines, *error_lines(error, folder), f"hint: {[*hints, trial.hint][0]}"]
-    expected = trial.expected(names) if callable(trial.expected) else trial.expected
     if agree(got, expected):
         return []
     hints = [hint for wrong, hint in trial.mistakes if agree(got, wrong)]
     if got is None:
-        hints.append("Nothing came back. Is a `return` missing?")
+        hints.append(NO_RETURN)
     lines += [f"yours:    {written(got)}", f"expected: {written(expected)}"]
     if got is not None and shape(got) != shape(expected):
         lines.append(f"Yours is {shape(got)}, and should be {shape(expected)}.")

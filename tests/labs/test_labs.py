@@ -47,6 +47,15 @@ MISTAKES = [
     (3, "        self.rng.shuffle(pairs)\n", "", "old order"),
     (3, "pairs = list(training)", "pairs = training", "Shuffle a copy"),
     (3, "range(0, len(pairs), b", "range(0, len(pairs) - batch_size + 1, b", "short last one"),
+    (3, "column_sums(dz))", "dz[0])", "adds up all the rows"),
+    (3, "learn_batch(x, y, rate)", "learn_batch(x, y, rate / batch_size)", "`rate` on as it is"),
+    (3, "learn_batch(x, y, rate)", "learn_batch(x, y, 3.0)", "`rate` on as it is"),
+    (3, "dw, rate)", "dw, 3.0)", "subtract rate times"),
+    (3, "self.rng.shuffle(pairs)", "self.rng.seed(0); self.rng.shuffle(pairs)", "a new order"),
+    (4, "top = max(z)\n    powers", "top = z[0]\n    powers", r"Subtract max\(z\)"),
+    (4, "top = max(z)\n    return", "top = z[0]\n    return", r"top is max\(z\)"),
+    (5, "return [[v / (1", "[[v / (1", "Is a `return` missing?"),
+    (6, "[y * side + x for", "[y * size + x for", "the image's side and not"),
     (4, "[math.exp(v - top) for", "[math.exp(v) for", r"Subtract max\(z\)"),
     (4, "math.log(sum", "math.log10(sum", "natural log"),
     (4, "z)) + top - z[label]", "z)) - z[label]", "add it back"),
@@ -122,6 +131,10 @@ class Labs(FolderCase):
                 passed, said = self.check_with(number, solution(number).replace(right, wrong))
                 self.assertFalse(passed)
                 self.assertRegex(said, words)
+
+    def test_any_fair_shuffle_passes(self):
+        source = solution(3).replace("self.rng.shuffle(pairs)", "pairs = self.rng.sample(pairs, N)")
+        self.assertTrue(self.check_with(3, source.replace(", N)", ", len(pairs))"))[0])
 
     def test_another_layer_of_ones_own_passes(self):
         source = solution(5).replace("v / (1 + abs(v)) for", "math.sin(v) for")

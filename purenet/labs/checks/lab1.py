@@ -15,7 +15,7 @@ SHARED = "All your rows are one list: [row] * n repeats the same row. Make a new
 def transpose() -> Iterator[Trial]:
     hint = "An m x n matrix becomes n x m: entry [j][i] of the result is a[i][j]."
     yield Trial("transpose([[1, 2]])", matrix.transpose([[1, 2]]), hint, [([[2], [2]], SHARED)])
-    for a in (numbers(2, 2), numbers(3, 2)):
+    for a in (numbers(2, 2), numbers(3, 2), numbers(4, 5)):
         yield Trial(f"transpose({a})", matrix.transpose(a), hint)
     yield Trial("a = [[1, 2], [3, 4]]\ntranspose(a)\na", [[1, 2], [3, 4]], UNCHANGED)
 
@@ -28,6 +28,9 @@ def weighted_sum() -> Iterator[Trial]:
     for factors, b in [([2], numbers(1, 2)), ([0, 2], numbers(2, 3)), ([0], numbers(1, 2))]:
         yield Trial(f"weighted_sum({factors}, {b})", matrix.matmul([factors], b)[0], hint)
     yield Trial("weighted_sum([-2], [[3]])", [-6], "Skip only 0: a negative factor counts.")
+    a, b = numbers(1, 4), numbers(4, 5)
+    yield Trial(f"weighted_sum({a[0]}, {b})", matrix.matmul(a, b)[0], hint)
+    yield Trial("weighted_sum([1e-5], [[3]])", [3e-5], "Skip only 0: a small factor counts.")
     hint = "Skip a row whose factor is 0, or the later labs will be slow. (0 * inf gives nan.)"
     yield Trial('weighted_sum([0, 2], [[float("inf")], [3]])', [6], hint)
     yield Trial("b = [[1], [2]]\nweighted_sum([3, 4], b)\nb", [[1], [2]], UNCHANGED)
@@ -44,21 +47,22 @@ def matmul() -> Iterator[Trial]:
         (matrix.matmul(a, b)[-1:] * 2, SHARED),
     ]
     yield Trial(f"matmul({a}, {b})", matrix.matmul(a, b), hint, mistakes)
-    c, d = numbers(2, 3), numbers(3, 4)
-    yield Trial(f"matmul({c}, {d})", matrix.matmul(c, d), hint)
+    for c, d in [(numbers(2, 3), numbers(3, 4)), (numbers(4, 5), numbers(5, 6))]:
+        yield Trial(f"matmul({c}, {d})", matrix.matmul(c, d), hint)
+    yield Trial(f"a, b = {a}, {b}\nmatmul(a, b)\na, b", (a, b), UNCHANGED)
 
 
 def add_row() -> Iterator[Trial]:
     hint = "Entry [i][j] of the result is a[i][j] + extra[j]."
     joined = [([[1, 10]], "On lists, + joins them end to end. Add the numbers one by one.")]
     yield Trial("add_row([[1]], [10])", matrix.add_row([[1]], [10]), hint, joined)
-    a, extra = numbers(2, 3), [10, 20, 30]
-    yield Trial(f"add_row({a}, {extra})", matrix.add_row(a, extra), hint)
+    for a, extra in [(numbers(2, 3), [10.0, 20.0, 30.0]), (numbers(4, 5), numbers(1, 5)[0])]:
+        yield Trial(f"add_row({a}, {extra})", matrix.add_row(a, extra), hint)
     yield Trial("a = [[1, 2]]\nadd_row(a, [10, 20])\na", [[1, 2]], UNCHANGED)
 
 
 def column_sums() -> Iterator[Trial]:
-    for a in (numbers(1, 2), numbers(3, 2)):
+    for a in (numbers(1, 2), numbers(3, 2), numbers(4, 5)):
         rows = [(list(map(sum, a)), "Those are the sums of the rows. Transpose first.")]
         yield Trial(f"column_sums({a})", matrix.column_sums(a), "One sum for each column.", rows)
     yield Trial("a = [[1], [2]]\ncolumn_sums(a)\na", [[1], [2]], UNCHANGED)

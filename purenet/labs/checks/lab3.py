@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from ...activations import Sigmoid, sigmoid
 from ...losses import batch_loss
@@ -12,8 +11,8 @@ from ...network import MLP
 from ...network import forward_pass as engine_forward_pass
 from ..solutions.lab1 import Matrix
 from ..trials import Step, Trial
-from .inputs import numbers
-from .lab2 import twins
+from .inputs import numbers, one_hots
+from .lab2 import DEEP, twins
 
 
 def quadratic_cost(a: Sequence[float], y: Sequence[float]) -> tuple[float, list[float]]:
@@ -22,7 +21,7 @@ def quadratic_cost(a: Sequence[float], y: Sequence[float]) -> tuple[float, list[
 
 
 def forward_pass() -> Iterator[Trial]:
-    for m, sizes in [(1, (1, 1)), (2, (2, 3, 1))]:
+    for m, sizes in [(1, (1, 1)), (2, (2, 3, 1)), (7, DEEP)]:
         (code, net), x = twins(*sizes), numbers(m, sizes[0], 20)
         tape = engine_forward_pass(net.ready_steps(), x)
         code += f"zs, activations = net.forward_pass({x})\n"
@@ -33,8 +32,8 @@ def forward_pass() -> Iterator[Trial]:
 
 
 def cost_gradient() -> Iterator[Trial]:
-    for m, n in [(1, 1), (2, 1), (2, 3)]:
-        a, y = numbers(m, n), [[1] * n] * m
+    for m, n in [(1, 1), (2, 1), (2, 3), (5, 4)]:
+        a, y = numbers(m, n), one_hots(m, n) if m < 5 else numbers(m, n, 1)
         da = batch_loss(quadratic_cost, a, y, [1.0] * m)[1]
         mistakes = [
             (scaled(da, -1), "The sign is wrong: it is a - y."),
@@ -45,7 +44,7 @@ def cost_gradient() -> Iterator[Trial]:
 
 
 def through_activation() -> Iterator[Trial]:
-    for m, n in [(1, 1), (2, 3)]:
+    for m, n in [(1, 1), (2, 3), (5, 4)]:
         z, da, layer = numbers(m, n), numbers(m, n, 1), Sigmoid()
         a = layer.forward(z)
         yield Trial(
@@ -77,26 +76,29 @@ def backpropagate() -> Iterator[Trial]:
         (1, (1, 1, 1), "Layer i's X is activations[i]. The dA before it uses layer i's own W."),
         (2, (2, 3, 2), "The dA of the layer before is matmul(dZ, transpose(W))."),
         (1, (1, 2, 2, 1), "Loop over all the layers, however many there are."),
+        (7, DEEP, "Keep every row of x and y, in its order, and every unit of every layer."),
     ]
     for m, sizes, hint in cases:
-        (code, net), x, y = twins(*sizes), numbers(m, sizes[0], 20), [[1] * sizes[-1]] * m
+        (code, net), x, y = twins(*sizes), numbers(m, sizes[0], 20), one_hots(m, sizes[-1])
         code += f"dws, dbs = net.backpropagate({x}, {y})\n"
         if sizes == (1, 1):
             yield from one_unit(code, net, x, y)
-        gradients: Sequence[list[Any]] = net.gradients(x, y, quadratic_cost)
-        for name, right in zip(("dws", "dbs"), gradients):
-            backwards = [(right[::-1], "Yours runs from the last layer to the first: reverse it.")]
-            yield Trial(code + name, right, hint, backwards)
+        dws, dbs = net.gradients(x, y, quadratic_cost)
+        backwards = "Yours runs from the last layer to the first: reverse it."
+        yield Trial(code + "dws", dws, hint, [(dws[::-1], backwards)])
+        hint = "Your dW is right. db is column_sums(dZ), which adds up all the rows of dZ."
+        yield Trial(code + "dbs", dbs, hint, [(dbs[::-1], backwards)])
         yield Trial(code + "net.weights", net.weights, "Leave the weights alone until step 5.")
 
 
 def learn_batch() -> Iterator[Trial]:
-    for m, sizes in [(1, (1, 1)), (2, (2, 2, 1))]:
-        (code, net), x, y = twins(*sizes), numbers(m, sizes[0], 20), [[1]] * m
+    for m, sizes, rate in [(1, (1, 1), 3.0), (1, (1, 1), 0.5), (2, (2, 2, 1), 2.0), (7, DEEP, 9.5)]:
+        (code, net), x, y = twins(*sizes), numbers(m, sizes[0], 20), one_hots(m, sizes[-1])
         dws, dbs = net.gradients(x, y, quadratic_cost)
-        code += f"net.learn_batch({x}, {y}, 3.0)\n"
-        weights = [[add_scaled(w, r, dw) for w, dw in zip(net.weights, dws)] for r in (-3, 3, 0)]
-        biases = [add_scaled(net.biases, r, dbs) for r in (-3, 3, 0)]
+        code += f"net.learn_batch({x}, {y}, {rate})\n"
+        steps = (-rate, rate, 0)
+        weights = [[add_scaled(w, r, dw) for w, dw in zip(net.weights, dws)] for r in steps]
+        biases = [add_scaled(net.biases, r, dbs) for r in steps]
         moved: dict[str, Sequence[object]] = {"weights": weights, "biases": biases}
         for name, (down, up, still) in moved.items():
             mistakes = [
@@ -109,24 +111,38 @@ def learn_batch() -> Iterator[Trial]:
 
 
 def learn_epoch() -> Iterator[Trial]:
-    def watching(count: int, size: int) -> str:
+    def watching(count: int, size: int, rate: float = 3.0, seed: int = 0) -> str:
         return (
-            "net, seen = NeuralNetwork([1, 2]), []\n"
+            f"net, seen = NeuralNetwork([1, {count}], seed={seed}), []\n"
             "net.learn_batch = lambda x, y, rate: seen.append((x, y, rate))  # only to watch\n"
-            f"pairs = [([i], i % 2) for i in range({count})]\n"
-            f"net.learn_epoch(pairs, {size}, 3.0)\n"
+            f"pairs = [([i], i) for i in range({count})]\n"
+            f"net.learn_epoch(pairs, {size}, {rate})\n"
         )
 
     hint = "For each batch: x, y = self.as_matrices(batch), then self.learn_batch(x, y, rate)."
     errors = [("NoneType", "shuffle changes its list and returns None. Copy first, then shuffle.")]
-    yield Trial(watching(1, 1) + "seen", [([[0]], [[1, 0]], 3.0)], hint, errors=errors)
+    yield Trial(watching(1, 1) + "seen", [([[0]], [[1]], 3.0)], hint, errors=errors)
     hint = "Batches start at 0, batch_size, 2 * batch_size and so on. Keep a short last one."
-    yield Trial(watching(5, 2) + "[len(x) for x, y, rate in seen]", [2, 2, 1], hint)
+    for size, lengths in [(2, [2, 2, 1]), (4, [4, 4]), (5, [5, 5, 5, 5, 3]), (9, [8])]:
+        sizes = "[len(x) for x, y, rate in seen]"
+        yield Trial(watching(sum(lengths), size) + sizes, lengths, hint)
+    hint = "Hand `rate` on as it is: cost_gradient has divided by the batch's size already."
+    yield Trial(watching(5, 2, 0.7) + "[rate for x, y, rate in seen]", [0.7] * 3, hint)
     order = "[row[0] for x, y, rate in seen for row in x]"
     hint = "Each pair must come exactly once: shuffle once, before the first batch."
     yield Trial(watching(9, 2) + f"sorted({order})", list(range(9)), hint)
+    hint = "Each image must keep its label: shuffle the pairs, and leave x and y as they come."
+    labels = "[row.index(1) for x, y, rate in seen for row in y]"
+    yield Trial(watching(9, 5) + f"{labels} == {order}", True, hint)
     hint = "The pairs came in their old order. Shuffle with self.rng.shuffle."
     yield Trial(watching(20, 2) + f"{order} != list(range(20))", True, hint)
+    hint = "Every epoch needs a new order of all the pairs. Use self.rng, and never seed it again."
+    again = "for epoch in range(500): net.learn_epoch(pairs, 4, 3.0)\n"
+    yield Trial(watching(4, 4) + again + "len({str(x) for x, y, rate in seen})  # orders", 24, hint)
+    hint = "Shuffle with self.rng, not with `random`, so that one seed gives one order."
+    first = watching(20, 2) + f"first = {order}\n"
+    for seed in (0, 1):
+        yield Trial(first + watching(20, 2, seed=seed) + f"{order} == first", seed == 0, hint)
     hint = "The caller's list was shuffled. Shuffle a copy: list(training)."
     yield Trial(watching(9, 2) + "[image[0] for image, label in pairs]", list(range(9)), hint)
 
