@@ -1,4 +1,4 @@
-"""What an export needs in order to be pasted into smolagents, which interprets Python itself."""
+"""What an export needs in order to run in smolagents and RestrictedPython, which limit Python."""
 
 from __future__ import annotations
 
@@ -10,53 +10,104 @@ import math
 from .scopes import keywords_in, rename, spelled_in
 from .source import names_defined
 
-# For the built-ins that it lacks.
+# For the built-ins that they lack.
 STAND_INS = {"bytes": "type(b'')", "repr": "lambda value: f'{[value]}'[1:-1]"}
+# The only methods with a leading underscore that RestrictedPython lets a class define.
+ALLOWED_METHODS = {f"__{n}__" for n in ("init", "contains", "lt", "le", "eq", "ne", "gt", "ge")}
 
 
-class Plainer(ast.NodeTransformer):
-    """It refuses attributes such as `__name__`, and misreads a generator with two loops."""
+class WithoutUnderscores(ast.NodeTransformer):
+    """Both refuse attributes such as `__init__`, so a method that is called so gets a plain name.
+
+    One that only Python would call, such as `__repr__`, goes: no prediction can rely on those,
+    since Monty ignores them.
+    """
 
     def __init__(self, code: ast.AST) -> None:
-        attributes = [n for n in ast.walk(code) if isinstance(n, ast.Attribute)]
+        nodes = list(ast.walk(code))
+        attributes = [n for n in nodes if isinstance(n, ast.Attribute)]
         self.parents = {ast.unparse(n.value) for n in attributes if n.attr == "__init__"}
+        self.called = {n.attr for n in attributes} - {"__init__"}
+        self.ours = {n.name for n in nodes if isinstance(n, ast.FunctionDef)}
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
-        for method in list(node.body) if node.name in self.parents else []:
-            if isinstance(method, ast.FunctionDef) and method.name == "__init__":
-                twin = copy.deepcopy(method)
-                twin.name = "start"
-                node.body.append(twin)
+        called = self.called | ({"__init__"} if node.name in self.parents else set())
+        for method in list(node.body):
+            if isinstance(method, ast.FunctionDef) and method.name.startswith("_"):
+                if method.name in called:
+                    node.body.append(twin := copy.deepcopy(method))
+                    twin.name = "own" + method.name
+                if method.name not in ALLOWED_METHODS:
+                    node.body.remove(method)
+        node.body = node.body or [ast.Pass()]
         return self.generic_visit(node)
 
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        self.generic_visit(node)
+        holder = ast.unparse(node.value)
+        if node.attr == "__name__":  # from the likes of <class 'pandas.NAType'>
+            return expression(f"""str({holder}).rstrip("'>").split("'")[-1].split('.')[-1]""")
+        if node.attr.startswith("__") and node.attr not in self.ours:  # such as NumPy's
+            return expression(f"getattr({holder}, {node.attr!r})")
+        node.attr = "own" + node.attr if node.attr.startswith("_") else node.attr
+        return node
+
+
+class PlainerStatements(ast.NodeTransformer):
     def visit_GeneratorExp(self, node: ast.GeneratorExp) -> ast.AST:
+        """smolagents misreads a generator with two loops."""
         self.generic_visit(node)
         return ast.ListComp(node.elt, node.generators) if len(node.generators) > 1 else node
 
-    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
-        if node.attr == "__name__":  # from the likes of <class 'pandas.NAType'>
-            name = f"""str({ast.unparse(node.value)}).rstrip("'>").split("'")[-1].split('.')[-1]"""
-            return ast.parse(name, mode="eval").body
-        node.attr = "start" if node.attr == "__init__" else node.attr
-        return self.generic_visit(node)
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST | list[ast.stmt]:
+        """RestrictedPython has `+=` only for variables, so `a[i] += x` goes through one.
+
+        `a[i] = a[i] + x` would not do: it copies a list where `+=` extends it.
+        """
+        self.generic_visit(node)
+        if isinstance(node.target, ast.Name):
+            return node
+        calls = CallsMadeFirst()
+        place = ast.unparse(calls.visit(node.target))
+        node.target = ast.Name("held_", ast.Store())
+        fetch, store = ast.parse(f"held_ = {place}; {place} = held_").body
+        return [*calls.statements, fetch, node, store]
+
+
+class CallsMadeFirst(ast.NodeTransformer):
+    """Put each call's result in a variable, so that the expression can be written twice."""
+
+    def __init__(self) -> None:
+        self.statements: list[ast.stmt] = []
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        name = f"held_{len(self.statements)}"
+        self.statements += ast.parse(f"{name} = {ast.unparse(node)}").body
+        return expression(name)
+
+
+def expression(code: str) -> ast.expr:
+    return ast.parse(code, mode="eval").body
 
 
 def in_plainer_python(statements: list[ast.stmt]) -> list[ast.stmt]:
     module = ast.Module(statements, [])
-    Plainer(module).visit(module)
+    WithoutUnderscores(module).visit(module)
+    PlainerStatements().visit(module)
     return module.body
 
 
 def with_private_names(function: ast.FunctionDef) -> ast.stmt:
     """Make the names in a function that `enclosed` made as private there as they are in Python.
 
-    It keeps one table of all functions, however deeply nested; prefers a global variable to an
-    argument's default; and refuses to assign to the name of a tool, such as `floor`.
+    smolagents keeps one table of all functions, however deeply nested; prefers a global variable to
+    an argument's default; and refuses to assign to the name of a tool, such as `floor`.
+    RestrictedPython reserves `printed`.
     """
     functions = {node.name for node in function.body if isinstance(node, ast.FunctionDef)}
     handed_in = {arg.arg for arg in function.args.args}
     imported = names_defined(*(n for n in function.body if isinstance(n, ast.ImportFrom)))
-    tools = {*dir(math), *dir(builtins)} - handed_in - imported
+    tools = {*dir(math), *dir(builtins), "printed"} - handed_in - imported
     keywords = keywords_in(function)
     definitions = [node for node in ast.walk(function) if isinstance(node, ast.FunctionDef)]
     for i, node in enumerate(definitions[1:], 1):

@@ -13,8 +13,9 @@ from pathlib import Path
 
 from purenet.export.bundle import bundle_text
 
-from ..helpers.common import ROOT, python
+from ..helpers.common import ROOT, python, snippets
 
+OUR_IMPORT = re.compile(r"(?m)^from (purenet\S*) import (\([^)]*\)|.*)$")
 PRINT_RESULT = "\nimport json\nprint(json.dumps(result))\n"
 
 PYODIDE = """
@@ -22,6 +23,7 @@ const { loadPyodide } = require("pyodide");
 loadPyodide().then((pyodide) => {
   pyodide.mountNodeFS("/project", process.argv[2]);
   pyodide.runPython("import sys; sys.dont_write_bytecode = True; sys.path.insert(0, '/project')");
+  globalThis.pyodide = pyodide;
   pyodide.runPython(require("fs").readFileSync(process.argv[1], "utf8"));
 });
 """
@@ -46,7 +48,7 @@ def has_pyodide():
 
 
 def without_imports(script):
-    return re.sub(r"(?m)^from purenet\S* import (\([^)]*\)|.*)$", "", script)
+    return OUR_IMPORT.sub("", script)
 
 
 @functools.cache
@@ -103,28 +105,27 @@ def in_monty(script, seconds=None, **inputs):
         return session.feed_run(script + "\nresult", inputs=inputs)
 
 
-def in_smolagents(script):
-    from smolagents import LocalPythonExecutor
+def recipe(word, language="py"):
+    """The code in docs/sandboxes.md that has this word."""
+    page = (ROOT / "docs" / "sandboxes.md").read_text("utf-8")
+    (code,) = [code for code in snippets(page, language) if word in code]
+    return code
 
-    executor = LocalPythonExecutor(additional_authorized_imports=["purenet", "purenet.*"])
-    executor.send_tools({})
-    return executor(script + "\nresult").output
+
+def run_guest(host, script):
+    names = {}
+    exec(recipe(f"from {host} import"), names)
+    return names["run_guest"](script)
+
+
+def in_smolagents(script):
+    """Its guests are handed `purenet`, so our imports become assignments."""
+
+    def assignments(found):
+        return "\n".join(f"{n} = {found[1]}.{n}" for n in re.findall(r"\w+", found[2]))
+
+    return run_guest("smolagents", OUR_IMPORT.sub(assignments, script) + "\nresult")
 
 
 def in_restricted_python(script):
-    from RestrictedPython import Guards, compile_restricted, safe_builtins
-
-    def only_purenet(name, *args):
-        if name.split(".")[0] != "purenet":
-            raise ImportError(name)
-        return __import__(name, *args)
-
-    names = {
-        "__builtins__": dict(safe_builtins, __import__=only_purenet),
-        "_getattr_": Guards.safer_getattr,
-        "_getitem_": lambda holder, key: holder[key],
-        "_getiter_": iter,
-        "_unpack_sequence_": Guards.guarded_unpack_sequence,
-    }
-    exec(compile_restricted(script), names)
-    return names["result"]
+    return run_guest("RestrictedPython", script)

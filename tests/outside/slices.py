@@ -5,16 +5,14 @@ import csv
 from purenet import Classifier
 from purenet.metrics import accuracy
 
-from ..helpers.common import ROOT, snippets
-from .hosts import bundled, in_monty
+from .hosts import bundled, in_monty, recipe
 
 SLICES, SECONDS_A_CALL = 8, 5
 
 
 def call(expression, **inputs):
-    page = (ROOT / "docs" / "sandboxes.md").read_text("utf-8")
-    (recipe,) = [code for code in snippets(page, "python") if "train_a_slice" in code]
-    script = bundled(f"{recipe}\nresult = {expression}", "Classifier", "to_dict", "from_dict")
+    code = recipe("train_a_slice", "python")
+    script = bundled(f"{code}\nresult = {expression}", "Classifier", "to_dict", "from_dict")
     return in_monty(script, SECONDS_A_CALL, **inputs)
 
 

@@ -87,7 +87,7 @@ class NamedBundles(OnSmallHosts, Case):
 
 
 def birds(rng, count):
-    """CSV text with three classes that overlap, a category, and gaps."""
+    """CSV text with three classes that overlap, a quoted category, and gaps."""
     lines = ["kind,home,bill,wing,mass"]
     for _ in range(count):
         kind, home, *sizes = rng.choice(
@@ -99,7 +99,7 @@ def birds(rng, count):
         )
         cells = [f"{rng.gauss(size, spread):.1f}" for size, spread in zip(sizes, (3, 7, 45))]
         cells[2] = "NA" if rng.random() < 0.03 else cells[2]
-        lines.append(",".join([kind, rng.choice(home), *cells]))
+        lines.append(",".join([kind, f'"{rng.choice(home)}, north"', *cells]))
     return "\n".join(lines)
 
 
@@ -130,6 +130,14 @@ class EveryKindOfModel(OnSmallHosts, FolderCase):
                 text, calls = asking(model, rows).rsplit("\n", 1)
                 after = f"\nmine = predict\n{other}\npredict = mine\ndef softmax(z): return z\n"
                 result = hosts.in_smolagents(before + text + after + calls)
+                self.assert_close(result, answers(model, rows), 1e-5)
+
+    @needs("RestrictedPython")
+    def test_exports_pasted_into_restricted_python(self):
+        limits = itertools.cycle([0, 10**6])
+        for name, (model, rows) in MODELS.items():
+            with self.subTest(name), mock.patch.object(export, "LONG", next(limits)):
+                result = hosts.in_restricted_python(asking(model, rows))
                 self.assert_close(result, answers(model, rows), 1e-5)
 
     @needs("smolagents")
