@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from math import isqrt
-
 from ..convolution import Conv2D
 from ..digits.features import DIRECTION_CELLS
 from ..matrix import transpose
-from .sheet import Gallery, Picture, show_sheet
+from .sheet import Gallery, Picture, doubled, show_sheet
 from .terminal import Screen
 
 TYPE_CHECKING = False
@@ -76,7 +74,5 @@ def show_filters(screen: Screen, net: Sequential) -> None:
 
 
 def as_greys(weights: Row) -> Vector:
-    """Twice as large each way, so that even in plain characters no two weights share one."""
-    side, peak = isqrt(len(weights)), max(map(abs, weights)) or 1.0
-    places = range(2 * side)
-    return [0.5 + weights[y // 2 * side + x // 2] / (2 * peak) for y in places for x in places]
+    peak = max(map(abs, weights)) or 1.0
+    return doubled([0.5 + weight / (2 * peak) for weight in weights])

@@ -7,7 +7,7 @@ from math import isqrt
 
 from .terminal import Screen, label_text
 
-INK = " .:+*#@"
+INK, BELOW = " .:+*#@", "===---"  # plain characters can show ink below zero too
 
 
 def picture_lines(picture: Sequence[float], room: int, fancy: bool = False) -> list[str]:
@@ -15,14 +15,15 @@ def picture_lines(picture: Sequence[float], room: int, fancy: bool = False) -> l
     side = isqrt(len(picture))
     skip = 1 + (side - 1) // min(64, room)
     rows = [picture[at : at + side : skip] for at in range(0, side * side, side * skip)]
-    rows = [[min(1.0, max(0.0, ink)) for ink in row] for row in [*rows, [0.0] * len(rows[0])]]
+    least = 0.0 if fancy else -1.0
+    rows = [[min(1.0, max(least, ink)) for ink in row] for row in [*rows, [0.0] * len(rows[0])]]
     lines = []
     for upper, lower in zip(rows[::2], rows[1::2]):
         if fancy:  # both halves are painted, as dark ink on light paper, whatever the theme
             greys = [(255 - round(23 * u), 255 - round(23 * v)) for u, v in zip(upper, lower)]
             lines.append("".join(f"\x1b[38;5;{u};48;5;{v}m▀" for u, v in greys) + "\x1b[0m")
         else:
-            lines.append("".join(INK[round(3 * (u + v))] for u, v in zip(upper, lower)))
+            lines.append("".join((INK + BELOW)[round(3 * (u + v))] for u, v in zip(upper, lower)))
     return lines
 
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import io
 import os
 from collections.abc import Callable, Mapping, Sequence
+from math import isqrt
 from typing import Any
 
 from ..checks.arguments import as_list, check_name, check_rows, check_same_length, is_sequence
-from ..digits.page.grids import image_grid, white_level
+from ..digits.page.grids import image_grid
 from ..files.writing import write_text
 from ..matrix import argmax
 from ..metrics import confusion_matrix, distinct_labels
@@ -16,7 +17,7 @@ from ..network import Sequential
 from .boundary import LETTERS, Boundary, Verdict
 from .confusion import Confusion
 from .curves import curves_drawing, history_curves, show_curves
-from .sheet import sheet_drawing, show_sheet
+from .sheet import Grid, image_tile, sheet_drawing, show_tiles
 from .svg import Drawing, arranged
 from .terminal import Screen
 
@@ -59,22 +60,34 @@ def plot_curves(history: Mapping[Any, Any], metric: str = "loss") -> Figure:
 
 
 def plot_digits(images: Any, captions: Any = None) -> Figure:
-    """A sheet of images, each a flat square row or rows of greys. High values are dark."""
+    """A sheet of images, weights or gradients: each a flat square row, or rows of pixels."""
     images = as_list(images, "images")
     if not 0 < len(images) <= MOST_PICTURES:
         raise ValueError(f"give 1 to {MOST_PICTURES:,} images, such as x[:40], not {len(images):,}")
     words = [""] * len(images) if captions is None else as_list(captions, "captions")
     check_same_length(images, words, "images", "captions")
-    squares = [square(image_grid(image, f"images[{k}]")) for k, image in enumerate(images)]
-    sheet = list(zip(squares, map(str, words)))
-    return Figure("images", sheet_drawing(sheet), lambda screen: show_sheet(screen, sheet))
+    planes = [image_planes(image, f"images[{k}]") for k, image in enumerate(images)]
+    tiles = list(map(image_tile, planes, map(str, words)))
+    return Figure("images", sheet_drawing(tiles), lambda screen: show_tiles(screen, tiles))
 
 
-def square(grid: list[list[float]]) -> list[float]:
-    """As one flat row from 0 to 1, with blank paper added if the image is oblong."""
-    side, full = max(len(grid), len(grid[0])), white_level(grid)
-    rows = grid + [[]] * (side - len(grid))
-    return [ink / full for row in rows for ink in row + [0.0] * (side - len(row))]
+def image_planes(image: Any, name: str) -> list[Grid]:
+    """A grid for each channel. Three times a square is never a square, so a flat row is clear."""
+    if not is_sequence(image):
+        raise TypeError(f"{name} must be a row or rows of pixels; pass one image as [image]")
+    rows = as_list(image, name)
+    if rows and not is_sequence(rows[0]) and 3 * isqrt(len(rows) // 3) ** 2 == len(rows):
+        return [image_grid(rows[c::3], name) for c in range(3)]
+    if not (rows and is_sequence(rows[0]) and len(rows[0]) and is_sequence(rows[0][0])):
+        return [image_grid(rows, name)]
+    channels = len(rows[0][0])
+    if channels not in (1, 3, 4):
+        raise ValueError(
+            f"{name} has {channels} channels: give it as height x width x channels, with 1, 3 "
+            "or 4 of them. If its channels come first, move them last"
+        )
+    pixels = [check_rows(row, f"{name}[{y}]", channels) for y, row in enumerate(rows)]
+    return [image_grid([[p[c] for p in row] for row in pixels], name) for c in range(channels)]
 
 
 def plot_confusion(truth: Any, predicted: Any) -> Figure:

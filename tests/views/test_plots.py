@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from purenet import MLP, Classifier, Regressor, from_weights
 from purenet.views import plot_boundary, plot_confusion, plot_curves, plot_digits
 
-from ..helpers.common import FolderCase, python
+from ..helpers.common import FolderCase, flat, python
 
 AWKWARD = "\"'><script>é&amp;\x1b[2J"
 
@@ -152,6 +152,38 @@ class Sheets(FolderCase):
             greys = [pixel[0] for row in pixels(picture.get("href")) for pixel in row]
             self.assertEqual(greys, [245, 0, 245, 245])
 
+    def drawn(self, image):
+        picture = Drawn(plot_digits([image]).svg).all("image")[0]
+        return [tuple(pixel) for row in pixels(picture.get("href")) for pixel in row]
+
+    def test_faint_or_large_values_are_stretched_and_images_keep_their_tones(self):
+        for scale in (1e-9, 0.01, 1.5, 16, 1e6):
+            self.assertEqual(self.drawn([0, scale, scale / 4, 0]), self.drawn([0, 1, 0.25, 0]))
+        for image in ([0.6], [153]):
+            self.assertEqual(self.drawn(image), [(98, 98, 98, 255)])
+        self.assertEqual(self.drawn([0]), [(245, 245, 245, 255)])
+
+    def test_signs_show_at_any_scale(self):
+        for scale in (1e-9, 0.25, 1e6):
+            weights = [4 * scale, -4 * scale, 0, -scale]
+            is_blue, opacities = zip(*((b > r, a) for r, _, b, a in self.drawn(weights)))
+            self.assertEqual((is_blue, opacities), ((True, False, False, False), (255, 255, 0, 64)))
+        figure = plot_digits([[0.004, -0.004, 0, -0.001], [0, 1, 1, 0]], ["w", "ink"])
+        self.assertEqual([line[2:6] for line in str(figure).splitlines()[:2]], ["@@==", "  --"])
+        self.assertRegex(str(figure), r"w \+/-0.004 +ink\s.* above zero, -= below")
+        self.assertRegex("|".join(Drawn(figure.svg).words), r"^w\|±0.004\|ink\|blue is above")
+
+    def test_colour(self):
+        rows = [[(255, 0, 0), (0, 255, 0)], [(0, 0, 51), (255, 255, 255)]]
+        wanted, row = [(*pixel, 255) for row in rows for pixel in row], flat(rows)
+        for image in (rows, row, [value / 255 for value in row]):
+            self.assertEqual(self.drawn(image), wanted)
+        self.assertEqual(self.drawn(rows[:1]), wanted[:2] + [(0, 0, 0, 0)] * 2)
+        self.assertEqual(self.drawn([[(1, 0, 0, 0.2)]]), [(255, 0, 0, 51)])
+        self.assertEqual(self.drawn([0.1, -0.1, 0]), [(255, 0, 128, 255)])  # a filter's weights
+        self.assertEqual(self.drawn([[[0], [1]]]), self.drawn([[0, 1]]))
+        self.assertEqual(str(plot_digits([[[(0, 0, 0), (1, 1, 1)]] * 2])).split(), ["@"])
+
     def test_every_image_is_shown(self):
         figure = plot_digits([[1.0] * 784] * 25, range(25))
         self.assertEqual(Drawn(figure.svg).words, list(map(str, range(25))))
@@ -161,6 +193,10 @@ class Sheets(FolderCase):
         self.assert_refuses("captions", plot_digits, [[0]], ["a", "b"])
         self.assert_refuses("x[:40]", plot_digits, [[0]] * 1001)
         self.assert_refuses("not a square", plot_digits, [[0, 1]])
+        self.assert_refuses("as [image]", plot_digits, [0, 1, 1, 0])
+        self.assert_refuses("move them last", plot_digits, [[[[0] * 8] * 8] * 3])
+        self.assert_refuses("images[0][1]", plot_digits, [[[(0, 0, 0)], [(0, 0)]]])
+        self.assert_refuses("NaN", plot_digits, [[0, math.nan, 0]])
 
 
 class Figures(FolderCase):
