@@ -100,6 +100,7 @@ def add_training(parser: ArgumentParser) -> None:
 
     add = parser.add_argument_group("images").add_argument
     add("--conv", action="store_true", help="a convolutional network")
+    add("--frame", help="for photos: upright, drawing, object or whole; default: by a trial")
 
     add = parser.add_argument_group("rendered digits").add_argument
     add("--per-class", metavar="N", type=positive, help="how many of each digit")

@@ -59,6 +59,8 @@ def choose_reader(args: Namespace, screen: Screen) -> tuple[DigitReader, str]:
     reader = load_model(path)
     if not isinstance(reader, DigitReader):
         raise ValueError(f"{path} does not read images: make one with train --save MODEL")
+    if reader.settings["features"] == "colours":
+        raise ValueError(f"{path} reads colour photos: use predict, or train --frame drawing")
     return reader, os.path.basename(path)
 
 

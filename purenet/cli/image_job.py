@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..checks.types import Callback, History, Vector
+    from ..digits.features import ImageSettings
     from ..digits.reader.marks import ClassName
     from ..digits.reader.training import ReaderTraining
     from ..digits.recipes import Choices
@@ -77,6 +78,8 @@ class ImageJob:
         screen.say(f"Reading images from {args.data}", BOLD)
         labels: list[ClassName]
         if is_idx := has_idx_split(args.data, "train") or has_idx_split(args.data, "test"):
+            if args.frame:
+                raise ValueError("--frame is for photos and scans: IDX images are already framed")
             rows, numbers = read_idx_split(args.data, "train")
             labels, has_test = list(numbers), has_idx_split(args.data, "test")
         else:
@@ -110,10 +113,13 @@ class ImageJob:
         def skipped(reason: str) -> None:
             self.screen.note(f"Left out: {reason}")
 
-        seed = self.args.seed
-        training = training_on_pictures(files, labels, self.choices(), seed, self.runner, skipped)
+        seed, frame = self.args.seed, self.args.frame
+        training = training_on_pictures(
+            files, labels, self.choices(), seed, frame, self.runner, skipped
+        )
         if training.recipe["per_class"]:
             self.screen.note("These are digits, so rendered ones are learned beside them.")
+        self.screen.note(frame_note(training))
         return training
 
     def train(self, progress: Callback) -> History:
@@ -144,6 +150,17 @@ class ImageJob:
         note = f"{len(samples)} of the training images, framed as the network gets them."
         inside = inside_galleries(self.model, *samples[0])
         return [Gallery("Samples", note, samples), self.mistakes, *inside]
+
+
+def frame_note(training: ReaderTraining) -> str:
+    def name(settings: ImageSettings) -> str:
+        return settings["frame"] + " in colour" * (settings["features"] == "colours")
+
+    note = f"The frame is {name(training.reader.settings)}; --frame chooses another."
+    if len(training.frame_scores) < 2:
+        return note
+    scores = ", ".join(f"{name(settings)} {score:.0%}" for settings, score in training.frame_scores)
+    return f"{note} Held-out training pictures whose nearest neighbour had their class: {scores}."
 
 
 def hold_a_fifth_out(labels: Sequence[ClassName], seed: int) -> tuple[list[int], list[int]]:

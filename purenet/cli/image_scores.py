@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..digits.features import picture_features
+from ..digits.features import picture_features, picture_length
 from ..digits.reader.marks import marks_text
 from ..digits.reader.tasks import TaskRunner
 from ..matrix import argmax
@@ -88,7 +88,7 @@ def see_test_images(
             continue
         if isinstance(seen, str):
             test_set.texts[len(test_set.labels)] = seen
-            seen = [0.0] * reader.settings["size"] ** 2
+            seen = [0.0] * picture_length(reader.settings)
         test_set.pictures.append(seen)
         test_set.labels.append(label)
     if not test_set.labels:

@@ -55,6 +55,8 @@ def make_job(args: Namespace, screen: Screen) -> ImageJob | TableJob:
         if args.data != "-":
             os.stat(args.data)
         refuse_options(args, DIGIT_OPTIONS, "rendered digits: leave it out, or give no DATA")
+    if args.data is None or not os.path.isdir(args.data):
+        refuse_options(args, ("frame",), "photos and scans: leave it out, or give a folder of them")
     if args.data is None or os.path.isdir(args.data):
         from .image_job import ImageJob
 

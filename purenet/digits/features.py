@@ -25,9 +25,18 @@ DIRECTION_CELLS = 5  # the side of the coarse grid
 DIAGONAL = 1.414  # the length of a step of one across and one down
 
 
+def picture_channels(settings: ImageSettings) -> int:
+    """How many numbers a pixel of the framed picture has."""
+    return 3 if settings["features"] == "colours" else 1
+
+
+def picture_length(settings: ImageSettings) -> int:
+    return settings["size"] ** 2 * picture_channels(settings)
+
+
 def picture_features(settings: ImageSettings, picture: list[float]) -> list[float]:
     """The network's input for one framed picture."""
-    if settings["features"] == "pixels":
+    if settings["features"] != "directions":
         return picture
     return direction_maps(picture, settings["size"])
 

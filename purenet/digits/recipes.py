@@ -7,6 +7,7 @@ from ..layers import Dense
 from ..matrix import add_row, column_sums
 from ..network import Sequential
 from ..optimizers import LayerAdam
+from .features import picture_channels
 from .settings import check_reader_settings
 
 TYPE_CHECKING = False
@@ -117,7 +118,8 @@ def recipe_for_examples(settings: ImageSettings, count: int, choices: Choices) -
 def with_convolution(recipe: Recipe, count: int) -> Recipe:
     """The recipe for a convolutional network, which needs pixels. Strides of 2 keep it cheap."""
     recipe, settings = recipe.copy(), recipe["settings"].copy()
-    settings["features"] = "pixels"
+    if settings["features"] == "directions":
+        settings["features"] = "pixels"
     kernel = 6 if settings["size"] >= 24 else min(4, settings["size"])
     layers: list[LayerPlan] = [(Conv2D, (24, kernel, "relu", 2))]
     side = (settings["size"] - kernel) // 2 + 1
@@ -161,7 +163,6 @@ def changed_recipe(recipe: Recipe, choices: Choices) -> Recipe:
 def recipe_network(recipe: Recipe, classes: int, seed: int) -> Sequential:
     layers = [make(*arguments) for make, arguments in recipe["convolutions"]]
     layers += [Dense(units, "relu") for units in recipe["hidden"]] + [Dense(classes, "softmax")]
-    size, width = recipe["settings"]["size"], check_reader_settings(recipe["settings"])
-    return Sequential(
-        layers, input_shape=(size, size, 1) if recipe["convolutions"] else width, seed=seed
-    )
+    settings, width = recipe["settings"], check_reader_settings(recipe["settings"])
+    square = (settings["size"], settings["size"], picture_channels(settings))
+    return Sequential(layers, input_shape=square if recipe["convolutions"] else width, seed=seed)

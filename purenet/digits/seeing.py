@@ -7,13 +7,14 @@ frame     "upright": centred, sized and straightened by its moments (rendered di
           "object":  sized and centred by its box, greys kept (Fashion-MNIST)
           "whole":   the whole image, only resized (photographs)
 fill      the share of the side that the ink spans
-features  "pixels" or "directions"
+features  "pixels" or "directions"; or, for an object or a whole image, "colours"
 """
 
 from __future__ import annotations
 
+from .colour import frame_colours, grey_grid
 from .features import picture_features
-from .page.grids import grid_sides, image_grid, middle_value, white_level
+from .page.grids import grid_sides, middle_value, white_level
 from .page.grouping import gather_strokes, main_character
 from .page.normalize import frame_by_box, frame_upright, frame_whole
 from .page.paper import find_object
@@ -41,15 +42,18 @@ def images_to_features(settings: ImageSettings, images: Iterable[Image]) -> list
 
 def see_image(settings: ImageSettings, image: Image, name: str) -> list[float]:
     """The flat, framed picture of one image, which errors call `name`."""
-    grid = image_grid(image, name)
+    grid = grey_grid(image, name)
     try:
-        return see_grid(settings, grid)
+        return see_grid(settings, grid, image)
     except ValueError as error:
         raise ValueError(f"{name} {error}")
 
 
-def see_grid(settings: ImageSettings, grid: Grid) -> list[float]:
+def see_grid(settings: ImageSettings, grid: Grid, image: Image) -> list[float]:
+    """The framed picture of an image, whose `grey_grid` is given."""
     frame, white = settings["frame"], white_level(grid)
+    if settings["features"] == "colours":
+        return frame_colours(image, settings["size"], settings["fill"] if frame == "object" else 0)
     if is_framed(settings, grid):
         return [tone / white for row in grid for tone in row]
     if frame == "whole":

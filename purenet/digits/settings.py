@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from ..checks.arguments import check_name
 from .features import DIRECTION_CELLS
-from .page.grids import grid_sides, image_grid, middle_value, shrink_grid, stroke_width, trim_grid
-from .page.writing import find_writing
+from .page.grids import image_grid, stroke_width, trim_grid
 from .seeing import FRAMES
 
 TYPE_CHECKING = False
@@ -12,7 +12,16 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from .features import ImageSettings
-    from .page.grids import Grid, Image
+    from .page.grids import Image
+
+PICTURE_FRAMES = ("upright", "drawing", "object", "whole")
+PICTURE_WAYS = [  # frame, size and features; the earlier cope better with a change of place or size
+    ("drawing", 20, "directions"),
+    ("object", 16, "colours"),
+    ("object", 20, "pixels"),
+    ("whole", 16, "colours"),
+    ("whole", 20, "pixels"),
+]
 
 
 def check_reader_settings(settings: object) -> int:
@@ -21,15 +30,18 @@ def check_reader_settings(settings: object) -> int:
     if not isinstance(settings, dict) or set(settings) != keys:
         raise ValueError("image settings must be a dict of size, frame, fill and features")
     size, fill = settings["size"], settings["fill"]
+    kinds = ["pixels", "directions"] + ["colours"] * (settings["frame"] in ("object", "whole"))
     for key, is_sound, wanted in (
         ("size", isinstance(size, int) and 2 <= size <= 512, "a whole number from 2 to 512"),
         ("frame", settings["frame"] in FRAMES, f"one of {', '.join(FRAMES)}"),
         ("fill", isinstance(fill, (int, float)) and 0.1 <= fill <= 1, "from 0.1 to 1"),
-        ("features", settings["features"] in ("pixels", "directions"), "pixels or directions"),
+        ("features", settings["features"] in kinds, " or ".join(kinds)),
     ):
         if not is_sound or isinstance(settings[key], bool):
             raise ValueError(f"the image setting {key} must be {wanted}")
-    return int(size * size if settings["features"] == "pixels" else 8 * DIRECTION_CELLS**2)
+    if settings["features"] == "directions":
+        return 8 * DIRECTION_CELLS**2
+    return int(size * size * (3 if settings["features"] == "colours" else 1))
 
 
 def settings_for_rows(rows: Sequence[Image]) -> ImageSettings:
@@ -61,24 +73,13 @@ def settings_for_rows(rows: Sequence[Image]) -> ImageSettings:
     return settings
 
 
-def settings_for_frame(frame: str) -> ImageSettings:
-    features = "directions" if frame == "drawing" else "pixels"
-    return {"size": 20, "frame": frame, "fill": 0.9, "features": features}
-
-
-def frame_for_picture(grid: Grid) -> str:
-    """Is this a drawing in strokes, an object on an even background, or to be taken whole?"""
-    small = shrink_grid(grid, 1 + min(len(grid), len(grid[0])) // 48)
-    tones = [tone for row in small for tone in row]
-    span = max(tones) - min(tones)
-    steps = [abs(a - b) for row in small for a, b in zip(row, row[2:])] or [0.0]
-    rim = [tone for side in grid_sides(small, 0) for tone in side]
-    is_even = middle_value(rim, 0.7) - middle_value(rim, 0.1) <= 0.05 * span
-    if not is_even and middle_value(steps) > 0.05 * span:
-        return "whole"
-    try:
-        main = find_writing(grid, False).pieces[0]
-        is_drawn = main.pen() < 0.22 * main.length
-    except ValueError:
-        is_drawn = False
-    return "drawing" if is_drawn else "object" if is_even else "whole"
+def candidate_settings(frame: str | None) -> list[ImageSettings]:
+    """The ways to frame photos and scans that are worth a trial: all, or those of this frame."""
+    if frame is not None:
+        check_name(frame, "frame", PICTURE_FRAMES)
+    ways = [("upright", 20, "directions")] if frame == "upright" else PICTURE_WAYS
+    return [
+        {"size": size, "frame": name, "fill": 0.9, "features": features}
+        for name, size, features in ways
+        if frame in (None, name)
+    ]

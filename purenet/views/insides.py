@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..convolution import Conv2D
 from ..digits.features import DIRECTION_CELLS
 from ..matrix import transpose
+from .pictures import as_ink, colour_pixels, is_colour
 from .sheet import Gallery, Picture, doubled, show_sheet
 from .terminal import Screen
 
@@ -29,6 +30,10 @@ def inside_galleries(reader: DigitReader, picture: Row, caption: str) -> list[Ga
     if len(units) > MOST_UNITS:
         scaled += f" These are the first {MOST_UNITS} of {len(units):,}."
     units, effect = units[:MOST_UNITS], "on blue excites it, and on orange quiets it."
+    if reader.settings["features"] == "colours":
+        note = f"Each looks for the colours that it shows; mid-grey is a weight of zero.{scaled}"
+        shown = [(around_half(weights), name) for weights, name in units]
+        return [Gallery("First-layer weights", note, shown), *feature_maps(net, picture, caption)]
     if isinstance(net.layers[0], Conv2D):
         note = f"Each filter slides over the image. Ink {effect}{scaled}"
         return [Gallery("Learned filters", note, units, True), *feature_maps(net, picture, caption)]
@@ -51,7 +56,7 @@ def feature_maps(net: Sequential, picture: Row, caption: str) -> list[Gallery]:
                 f"One image ({caption}), then where in it each filter finds its pattern. Each map "
                 "is scaled to its largest value, and is blank if the filter finds nothing."
             )
-            pictures = [(picture, "image"), *maps]
+            pictures = [(as_ink(picture), "image"), *maps]
             galleries.append(Gallery(f"Feature maps of layer {k}", note, pictures, True))
     return galleries
 
@@ -74,5 +79,11 @@ def show_filters(screen: Screen, net: Sequential) -> None:
 
 
 def as_greys(weights: Row) -> Vector:
+    if is_colour(weights):
+        weights = [sum(rgb) for rgb in colour_pixels(weights)]
+    return doubled(around_half(weights))
+
+
+def around_half(weights: Row) -> Vector:
     peak = max(map(abs, weights)) or 1.0
-    return doubled([0.5 + weight / (2 * peak) for weight in weights])
+    return [0.5 + weight / (2 * peak) for weight in weights]

@@ -10,8 +10,22 @@ from .terminal import Screen, label_text
 INK, BELOW = " .:+*#@", "===---"  # plain characters can show ink below zero too
 
 
+def is_colour(picture: Sequence[float]) -> bool:
+    """A flat square with red, green and blue in turn. Three times a square is never a square."""
+    return isqrt(len(picture)) ** 2 != len(picture)
+
+
+def colour_pixels(picture: Sequence[float]) -> list[tuple[float, float, float]]:
+    return list(zip(picture[0::3], picture[1::3], picture[2::3]))
+
+
+def as_ink(picture: Sequence[float]) -> Sequence[float]:
+    return [1 - sum(rgb) / 3 for rgb in colour_pixels(picture)] if is_colour(picture) else picture
+
+
 def picture_lines(picture: Sequence[float], room: int, fancy: bool = False) -> list[str]:
     """A flat square picture. A character is twice as tall as wide, so it holds two pixels."""
+    picture = as_ink(picture)
     side = isqrt(len(picture))
     skip = 1 + (side - 1) // min(64, room)
     rows = [picture[at : at + side : skip] for at in range(0, side * side, side * skip)]

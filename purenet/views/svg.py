@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from html import escape
 from math import isqrt
 
+from .pictures import colour_pixels, is_colour
 from .terminal import printable
 
 WIDTH, FONT, LINE = 352, 12, 17
@@ -125,7 +126,9 @@ def image(source: str, x: float, y: float, width: float, height: float) -> str:
 
 
 def ink_png(picture: Sequence[float]) -> str:
-    """A flat square in which 1 is ink and 0 is paper."""
+    """A flat square in which 1 is ink and 0 is paper; or one in colour."""
+    if is_colour(picture):
+        return png([bytes(map(byte, (*rgb, 1.0))) for rgb in colour_pixels(picture)])
     return png([bytes([byte(0.96 * (1 - ink))] * 3) + b"\xff" for ink in picture])
 
 

@@ -102,7 +102,7 @@ class ReaderTest(unittest.TestCase):
             (ValueError, "empty", []),
             (ValueError, "empty", [[]]),
             (ValueError, "not a square", [0.0] * 255),
-            (TypeError, "one number", [[(0, 0, 0)]]),
+            (TypeError, "red, green and blue", [[(0, 0, 0, 0)]]),
             (TypeError, "one number", [[None]]),
             (TypeError, "list of rows", "seven.png"),
         ):

@@ -6,7 +6,9 @@ import random
 import struct
 from unittest import mock
 
+from purenet.digits.colour import frame_colours
 from purenet.files import read_image
+from purenet.files.images.jpeg_scans import STANDARD_CODES
 
 from ..helpers.common import FolderCase, flat, needs
 
@@ -64,6 +66,50 @@ class Jpeg(FolderCase):
             self.assert_matches(
                 saved(photo(30, 19), progressive=progressive, keep_rgb=True), None, 2
             )
+
+    def test_colours(self):
+        import numpy
+        from PIL import Image, ImageOps
+
+        exif = Image.Exif()
+        exif[0x0112] = 6
+        for size, mode, kind, options in [
+            ((37, 21), "RGB", "JPEG", {"subsampling": 0}),
+            ((150, 99), "RGB", "JPEG", {"subsampling": 1, "exif": exif}),
+            ((403, 300), "RGB", "JPEG", {}),
+            ((403, 300), "RGB", "JPEG", {"progressive": True}),
+            ((150, 99), "RGB", "JPEG", {"keep_rgb": True}),
+            ((150, 99), "CMYK", "JPEG", {}),
+            ((37, 21), "L", "JPEG", {}),
+            ((150, 99), "RGB", "PNG", {"exif": exif}),
+            ((37, 21), "P", "PNG", {}),
+        ]:
+            with self.subTest(size=size, mode=mode, kind=kind, options=options):
+                data = saved(photo(*size, mode), kind, **options)
+                wanted = ImageOps.exif_transpose(Image.open(io.BytesIO(data))).convert("RGB")
+                ours = frame_colours(self.read(data), 4, 0)
+                theirs = frame_colours(numpy.array(wanted), 4, 0)
+                self.assertLess(sum(abs(a - b) for a, b in zip(ours, theirs)) / 48, 5 / 255)
+
+    def test_markers_that_disagree_on_the_colours(self):
+        data = saved(photo(30, 19), subsampling=0)
+        bare = data[:2] + data[20:]  # without its JFIF segment
+        for file, transform in itertools.product([data, bare], [b"\0", b"\1"]):
+            adobe = b"\xff\xee\x00\x0eAdobe\x00\x64\0\0\0\0" + transform
+            self.assert_matches(file[:2] + adobe + file[2:], levels=2)
+
+    def test_a_progressive_file_may_end_before_its_last_bit(self):
+        data = saved(photo(30, 19), progressive=True)
+        shorter = data[: data.rindex(b"\xff\xc4")]
+        self.assert_matches(shorter + b"\xff\xd9", levels=6)  # Pillow smooths such blocks
+        self.assert_refuses("cut off", self.read, shorter)
+
+    def test_a_webcams_frame_has_no_huffman_tables(self):
+        data = saved(photo(30, 19), quality=100)
+        start, end = data.index(b"\xff\xc4"), data.index(b"\xff\xda")
+        self.assert_matches(data[:start] + data[end:])
+        for table in STANDARD_CODES.values():
+            self.assertIn(table, data[start:end])
 
     def test_a_large_photo_is_averaged_down(self):
         data = saved(photo(64, 48).point(lambda tone: 60 + tone // 2), quality=90)

@@ -6,6 +6,7 @@ from ...checks.arguments import as_list, check_rows, check_same_length, shown
 from ...matrix import argmax
 from ...metrics import accuracy
 from ...network import Sequential
+from ..features import picture_length
 from ..settings import check_reader_settings
 from .marks import Reading, marks_text
 from .teaching import Lessons
@@ -91,7 +92,7 @@ class DigitReader:
                 raise ValueError(f"labels[{number}] is {shown(label)}, but the classes are {known}")
         check_same_length(pictures, given, "images", "labels")
         if given:
-            pictures = check_rows(pictures, "pictures", self.settings["size"] ** 2)
+            pictures = check_rows(pictures, "pictures", picture_length(self.settings))
             self.lessons.teach(self.net, self.settings, pictures, [names.index(a) for a in given])
             self.about.pop("test_accuracy", None)  # it was measured on other weights
         return self

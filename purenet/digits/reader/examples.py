@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...rng import Rng
-from ..features import picture_features
+from ..features import picture_channels, picture_features
 from ..page.grids import fold_row, trim_grid
 from ..page.normalize import resample_ink
 from ..render.non_digits import stray_mark
@@ -63,7 +63,13 @@ def render_non_digit_chunk(recipe: Recipe, count: int, rng: Rng) -> Grid:
 
 def frame_rendered(settings: ImageSettings, row: list[float], size: int) -> list[float]:
     """A rendered mark is clean ink already, so the search for ink is the one step left out."""
-    return frame_ink(settings, trim_grid(fold_row(row, size)))
+    picture = frame_ink(settings, trim_grid(fold_row(row, size)))
+    return picture if picture_channels(settings) == 1 else [t for t in picture for _ in "rgb"]
+
+
+def can_be_varied(settings: ImageSettings) -> bool:
+    """Only ink on black can be moved without leaving a gap."""
+    return settings["frame"] != "whole" and settings["features"] != "colours"
 
 
 def varied_features(settings: ImageSettings, pictures: Grid, count: int, rng: Rng) -> Grid:
@@ -71,7 +77,7 @@ def varied_features(settings: ImageSettings, pictures: Grid, count: int, rng: Rn
     size, features = settings["size"], []
     for number in range(count):
         picture = pictures[number % len(pictures)]
-        if number >= len(pictures) and settings["frame"] != "whole":
+        if number >= len(pictures) and can_be_varied(settings):
             x, y = [size * rng.uniform(0.46, 0.54) for _ in "xy"]
             steps, slant = (rng.uniform(0.88, 1.14), rng.uniform(0.92, 1.1)), rng.uniform(-0.2, 0.2)
             picture = resample_ink(fold_row(picture, size), size, (x, y), steps, slant, 0.05)

@@ -6,9 +6,9 @@ exported model reads exactly as a DigitReader does.
 
 from __future__ import annotations
 
+from ..colour import grey_grid
 from ..features import picture_features
 from ..page.cutting import WIDEST_DIGIT, settle_line
-from ..page.grids import image_grid
 from ..page.grouping import arrange_lines, gather_strokes, main_character, starts_a_number
 from ..page.paper import BLANK_IMAGE
 from ..page.pieces import even_pen, join_pieces
@@ -50,11 +50,11 @@ class Reading:
 
     def marks(self, image: Image, name: str) -> list[Mark]:
         """Each mark, in reading order. A blank image has none."""
-        grid = image_grid(image, name)
+        grid = grey_grid(image, name)
         try:
             if not self.is_page(grid):
                 box = (0, 0, len(grid[0]), len(grid))
-                return [self.mark(see_grid(self.settings, grid), box, "")]
+                return [self.mark(see_grid(self.settings, grid, image), box, "")]
             writing = find_writing(grid)
             characters = gather_strokes(writing.pieces)
             return self.marks_among(writing, characters)
@@ -110,10 +110,10 @@ class Reading:
 
     def only_picture(self, image: Image, name: str) -> list[float]:
         """The picture of an image's one digit. An image that plainly holds several is refused."""
-        grid = image_grid(image, name)
+        grid = grey_grid(image, name)
         try:
             if not self.is_page(grid) or max(len(grid), len(grid[0])) <= TINY_IMAGE:
-                return see_grid(self.settings, grid)
+                return see_grid(self.settings, grid, image)
             writing = find_writing(grid)
         except ValueError as error:
             raise ValueError(f"{name} {error}")

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from ...checks.arguments import check_count, check_same_length, pick
+from ...matrix import argmax
 from ...rng import Rng
 from ...training import fit
 from ..page.grids import image_grid, white_level
 from ..recipes import (
-    HANDWRITING,
+    QUICK,
     recipe_for_digits,
     recipe_for_examples,
     recipe_network,
     recipe_optimizer,
 )
-from ..seeing import see_image
-from ..settings import frame_for_picture, settings_for_frame, settings_for_rows
+from ..settings import candidate_settings, settings_for_rows
 from .digit_reader import DigitReader, check_class_names
 from .examples import recipe_digits, recipe_non_digits, varied_features
+from .framing import choose_frame, frame_images, trial_sample
 from .tasks import IN_TURN, TaskRunner
 
 TYPE_CHECKING = False
@@ -27,9 +28,9 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from ...checks.types import Callback, History
-    from ..features import ImageSettings
     from ..page.grids import Grid, Image
     from ..recipes import Choices, Recipe
+    from .framing import FrameScores
     from .marks import ClassName
 
     OnSkipped = Callable[[str], object]  # is told which image cannot be used, and why
@@ -50,6 +51,7 @@ class ReaderTraining:
         self.x: Grid = []
         self.y: Grid = []
         self.pictures: list[tuple[list[float], ClassName]] = []
+        self.frame_scores: FrameScores = []  # of those that were tried
 
     def add(self, x: Grid, labels: Sequence[ClassName], pictures: Grid) -> None:
         classes = self.reader.classes_
@@ -93,6 +95,7 @@ def train_reader(
     *,
     handwriting: bool = False,
     framed: bool = False,
+    frame: str | None = None,
     seed: int = 0,
     executor: Executor | None = None,
     **choices: Unpack[Choices],
@@ -106,13 +109,15 @@ def train_reader(
     for name in choices:
         if name not in ("conv", "per_class", "hidden", "epochs", "batch_size", "rate"):
             raise TypeError(f"{name} is not conv, per_class, hidden, epochs, batch_size or rate")
+    if frame is not None and (images is None or framed):
+        raise ValueError("frame is for photos and scans: leave it out, or give those unframed")
     runner = TaskRunner(executor)
     if images is None:
         training = training_on_digits(recipe_for_digits(handwriting, choices), seed, runner)
     elif framed:
         training = training_on_rows(images, labels, choices, seed)
     else:
-        training = training_on_pictures(images, labels, choices, seed, runner)
+        training = training_on_pictures(images, labels, choices, seed, frame, runner)
     training.train()
     return training.reader
 
@@ -153,6 +158,7 @@ def training_on_pictures(
     labels: Sequence[ClassName],
     choices: Choices,
     seed: int,
+    frame: str | None = None,
     runner: TaskRunner = IN_TURN,
     skipped: OnSkipped | None = None,
 ) -> ReaderTraining:
@@ -160,10 +166,20 @@ def training_on_pictures(
     labels = check_class_names(labels)
     check_same_length(images, labels, "images", "labels")
     order = Rng(seed, 113).permutation(len(labels))
-    settings = settings_for_sample(images, labels, order[:15])
+    is_numbered = set(labels) <= set(range(10))
+    if frame is None and is_numbered and look_like_digits(images, labels, order[:15], runner):
+        frame = "upright"
+    candidates = candidate_settings(frame)
+    sample = trial_sample(order, labels) if len(candidates) > 1 else []
+    tried = frame_images(candidates, images, sample, runner)
+    best, scores = choose_frame(candidates, tried, pick(labels, sample))
+    settings, framed = candidates[best], {n: results[best] for n, results in zip(sample, tried)}
+    rest = [number for number in order if number not in framed]
+    for number, results in zip(rest, frame_images([settings], images, rest, runner)):
+        framed[number] = results[0]
     pictures, kept = [], []
-    tasks = [(settings, images[n : n + 1], image_name(images, n)) for n in order]
-    for number, result in zip(order, runner.run(frame_one_image, tasks)):
+    for number in order:
+        result = framed[number]
         if isinstance(result, list):
             pictures.append(result)
             kept.append(labels[number])
@@ -173,49 +189,31 @@ def training_on_pictures(
             raise result
     count = max(len(kept), min(ENOUGH_EXAMPLES, 100 * len(kept)))
     recipe = recipe_for_examples(settings, max(1, count), choices)
-    if settings["frame"] == "upright":
+    are_digits = is_numbered and frame == "upright"
+    if are_digits:
         recipe = recipe_for_digits(True, choices)
         recipe["per_class"] = choices.get("per_class", 1200)
     training = ReaderTraining(recipe, sorted_classes(kept), seed)
     x = varied_features(recipe["settings"], pictures, count, Rng(seed, 114))
     training.add(x, (kept * 100)[:count], pictures)
-    if settings["frame"] == "upright":
+    training.frame_scores = scores
+    if are_digits:
         training.add_rendered(runner)
     return training
 
 
-def image_name(images: Sequence[Image], number: int) -> str:
-    return str(images.names[number]) if hasattr(images, "names") else f"image {number}"
-
-
-def frame_one_image(
-    settings: ImageSettings, images: Sequence[Image], name: str
-) -> list[float] | Exception:
-    """`images` is a slice of one, so that a folder's picture is read by whoever does the task."""
-    try:
-        return see_image(settings, images[0], name)
-    except (ValueError, OSError) as error:
-        return error
-
-
-def settings_for_sample(
-    images: Sequence[Image], labels: list[ClassName], numbers: list[int]
-) -> ImageSettings:
+def look_like_digits(
+    images: Sequence[Image], labels: list[ClassName], numbers: list[int], runner: TaskRunner
+) -> bool:
     """Classes that are named as digits may only be numbered, so a quick reader has a look."""
-    quick = train_reader() if set(labels) <= set(range(10)) else None
-    frames, hits = [], 0
-    for number in numbers:
-        try:
-            grid = image_grid(images[number], "")
-            frames.append(frame_for_picture(grid))
-            hits += bool(quick and quick.predict([grid]) == [labels[number]])
-        except (ValueError, OSError):
-            continue  # it is named when its turn comes
-    if 2 * hits > len(frames):
-        return HANDWRITING["settings"]
-    return settings_for_frame(
-        max(("drawing", "object", "whole"), key=lambda frame: frames.count(frame))
-    )
+    quick = train_reader()
+    framed = frame_images([QUICK["settings"]], images, numbers, runner)
+    hits = [
+        argmax(quick.judge(results[0])) == labels[number]
+        for number, results in zip(numbers, framed)
+        if isinstance(results[0], list)
+    ]
+    return 2 * sum(hits) > len(hits)
 
 
 def sorted_classes(labels: list[ClassName]) -> list[ClassName]:

@@ -24,6 +24,22 @@ _ABOVE = bytes(255 * (byte > 128) for byte in range(256))
 
 def block_pixels(component: Component, side: int, width: int, height: int) -> bytes:
     """A component as a plane of width x height, when each block gives side x side pixels."""
+    rows = _block_means(component) if side == 1 else _block_rows(component, side)
+    most_across, most_down = component.most
+    if component.across < most_across:
+        columns = [x * component.across // most_across for x in range(width)]
+        rows = [bytearray(map(row.__getitem__, columns)) for row in rows]
+    return b"".join(rows[y * component.down // most_down][:width] for y in range(height))
+
+
+def _block_means(component: Component) -> list[bytearray]:
+    """The first weight is eight times the mean, counted from mid-grey."""
+    step, stride = component.steps[0], component.stride
+    greys = [max(0, min(255, (weight * step + 1028) >> 3)) for weight in component.weights[::64]]
+    return [bytearray(greys[at : at + stride]) for at in range(0, len(greys), stride)]
+
+
+def _block_rows(component: Component, side: int) -> list[bytearray]:
     patterns = list(map(mul, _patterns(side), component.steps))
     size = 4 * side * side
     mid_grey, lanes = sum(_MID_GREY << 32 * i for i in range(side * side)), (1 << 8 * size) - 1
@@ -37,11 +53,7 @@ def block_pixels(component: Component, side: int, width: int, height: int) -> by
             for x in range(side):
                 row[x::side] = greys[y * side + x :: side * side]
             rows.append(row)
-    most_across, most_down = component.most
-    if component.across < most_across:
-        columns = [x * component.across // most_across for x in range(width)]
-        rows = [bytearray(map(row.__getitem__, columns)) for row in rows]
-    return b"".join(rows[y * component.down // most_down][:width] for y in range(height))
+    return rows
 
 
 @cache

@@ -21,6 +21,31 @@ Code = list[Optional[tuple[int, int, int]]]  # for any 16 bits: the code's lengt
 _RESTART = re.compile(rb"\xff[\xd0-\xd7]")
 
 
+def _standard_table(counts: str, commonest: str, symbols: list[int]) -> bytes:
+    first = bytes.fromhex(commonest)
+    return bytes.fromhex(counts) + first + bytes(sorted(set(symbols) - set(first)))
+
+
+# The tables of the standard's annex K, which a webcam's frames use without holding them: the number
+# of codes of each length, the commonest symbols, and then the other symbols in order.
+_MEANS = list(range(12))
+_DETAILS = [0xF0] + [16 * zeros + size for zeros in range(16) for size in range(1, 11)]
+STANDARD_CODES = {
+    0x00: _standard_table("00010501010101010100000000000000", "", _MEANS),
+    0x01: _standard_table("00030101010101010101010000000000", "", _MEANS),
+    0x10: _standard_table(
+        "0002010303020403050504040000017d",
+        "01020300041105122131410613516107227114328191a1082342b1c11552d1f02433627282",
+        _DETAILS,
+    ),
+    0x11: _standard_table(
+        "00020102040403040705040400010277",
+        "000102031104052131061241510761711322328108144291a1b1c109233352f0156272d10a162434e125f1",
+        _DETAILS,
+    ),
+}
+
+
 def damaged(reason: str) -> ValueError:
     return ValueError(f"is a damaged JPEG file: {reason}; save or copy the image again")
 
@@ -96,15 +121,14 @@ class Scan:
 
     def decode(self, coded: bytes, coders: list[Coder], interval: int) -> None:
         """Fill in the weights. Every `interval` units, a restart marker begins the code afresh."""
-        stretches, unwanted = iter(_RESTART.split(coded)), array("h", [0]) * 64
+        stretches = iter(_RESTART.split(coded))
         read_block = self.refine_block if self.high else self.read_block
         try:
             for number, unit in enumerate(_units(coders)):
                 if not number or (interval and not number % interval):
                     self.restart(next(stretches), coders)
                 for coder, at in unit:
-                    weights = coder[0].weights
-                    read_block(coder, weights or unwanted, at if weights else 0)
+                    read_block(coder, coder[0].weights, at)
         except StopIteration:
             raise damaged("it is cut off") from None
         except (TypeError, IndexError, OverflowError, ValueError):

@@ -9,25 +9,44 @@ from .png_filters import to_lanes
 
 MAX_PIXELS = 70_000_000  # a phone's photo has 12 to 64 million
 MAX_SIDE = 100_000
+COLOUR_SIDE = 48  # colour is kept in a small copy, whose longer side is once or twice this
 
 _ORIENTATION_TAG = 0x0112
 
 
 class Plane(NamedTuple):
-    grey: bytes
+    tones: bytes
     width: int
-    exif: bytes
 
-    def upright_rows(self) -> list[bytes]:
+    @property
+    def height(self) -> int:
+        return len(self.tones) // self.width
+
+    def thinned(self, step: int) -> Plane:
+        """Every `step`th pixel of every `step`th row."""
+        tones, width = self
+        rows = [tones[at : at + width : step] for at in range(0, len(tones), width * step)]
+        return Plane(b"".join(rows), len(rows[0]))
+
+    def small(self) -> Plane:
+        return self.thinned(max(1, max(self.width, self.height) // COLOUR_SIDE))
+
+    def upright_rows(self, exif: bytes) -> list[bytes]:
         """The rows as a viewer shows them. A camera stores them as its sensor lay, and says how."""
-        grey, width, turn = self.grey, self.width, _orientation(self.exif)
+        (tones, width), turn = self, _orientation(exif)
         if turn in (5, 6, 7, 8):
-            rows = [grey[x::width] for x in range(width)]
+            rows = [tones[x::width] for x in range(width)]
         else:
-            rows = [grey[at : at + width] for at in range(0, len(grey), width)]
+            rows = [tones[at : at + width] for at in range(0, len(tones), width)]
         if turn in (2, 3, 6, 7):
             rows = [row[::-1] for row in rows]
         return rows[::-1] if turn in (3, 4, 7, 8) else rows
+
+
+class Decoded(NamedTuple):
+    grey: Plane
+    colours: list[Plane]  # red, green and blue, small; none in a grey file
+    exif: bytes
 
 
 def _orientation(exif: bytes) -> int:

@@ -1,8 +1,8 @@
-"""Read any PNG image as one plane of grey.
+"""Read any PNG image as a plane of grey, and small ones of its colours.
 
 A PNG file is a signature and a list of chunks, and reading it peels off one layer at a time:
 
-    chunks → inflate → undo the row filters → weave the interlace passes → grey and alpha
+    chunks → inflate → undo the row filters → weave the interlace passes → colours and alpha
 
 Pixels travel as planes: one `bytes` for each byte of a pixel (red, green, blue, alpha), covering
 the whole image. Slicing and `bytes.translate` then do the work for each pixel at the speed of C.
@@ -12,10 +12,11 @@ from __future__ import annotations
 
 import struct
 import zlib
+from functools import cache
 from operator import mul
 from typing import NamedTuple
 
-from .planes import Plane, check_size, luma
+from .planes import Decoded, Plane, check_size, luma
 from .png_filters import unfilter
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
@@ -58,13 +59,20 @@ class _Header(NamedTuple):
         return [(columns, rows) for columns, rows in grids if columns and rows]
 
 
-def decode_png(data: bytes) -> Plane:
+def decode_png(data: bytes) -> Decoded:
     if not data.startswith(_SIGNATURE):
         raise _damaged("its signature is altered, as happens when a file is sent as text")
     chunks = _read_chunks(data)
     header = _read_header(chunks)
-    grey = _flatten(*_grey_and_alpha(header, chunks))
-    return Plane(grey, header.width, bytes(chunks.get(b"eXIf", b"")))
+    channels, alpha = _channels_and_alpha(header, chunks)
+    grey = luma(*channels) if len(channels) == 3 else channels[0]
+    colours = [Plane(channel, header.width).small() for channel in channels if len(channels) == 3]
+    if alpha.count(255) < len(alpha):
+        # The paper is the one that lets the image be seen: black under light ink, else white.
+        paper = 0 if sum(map(mul, grey, alpha)) > 127.5 * sum(alpha) else 255
+        grey, small_alpha = _flatten(grey, alpha, paper), Plane(alpha, header.width).small().tones
+        colours = [Plane(_flatten(tones, small_alpha, paper), width) for tones, width in colours]
+    return Decoded(Plane(grey, header.width), colours, bytes(chunks.get(b"eXIf", b"")))
 
 
 def _damaged(reason: str) -> ValueError:
@@ -148,30 +156,31 @@ def _split_bytes(rows: list[bytes], depth: int) -> list[bytes]:
     return [b"".join(map(samples.__getitem__, row)) for row in rows]
 
 
-def _grey_and_alpha(header: _Header, chunks: dict[bytes, bytearray]) -> tuple[bytes, bytes]:
-    """Return a plane of grey and a plane of opacity, which may be empty if all is opaque."""
+def _channels_and_alpha(
+    header: _Header, chunks: dict[bytes, bytearray]
+) -> tuple[list[bytes], bytes]:
+    """Return grey, or red, green and blue; and opacity, which may be empty if all is opaque."""
     planes = _read_planes(header, chunks[b"IDAT"])
     transparency = bytes(chunks.get(b"tRNS", b""))
     if header.colour == _PALETTE:
         return _look_up(planes[0], bytes(chunks.get(b"PLTE", b"")), transparency)
     channels = planes[::2] if header.depth == 16 else planes  # the high bytes are enough
-    grey = luma(*channels[:3]) if header.colour in (_RGB, _RGB_ALPHA) else channels[0]
     if header.depth < 8:
         brightest = 2**header.depth - 1
-        grey = grey.translate(bytes(range(0, 256, 255 // brightest)).ljust(256))
+        channels = [channels[0].translate(bytes(range(0, 256, 255 // brightest)).ljust(256))]
     if header.colour in (_GREY_ALPHA, _RGB_ALPHA):
-        return grey, channels[-1]
+        return channels[:-1], channels[-1]
     # Here tRNS names one clear colour, in two bytes a channel whatever the depth.
-    clear_colour = transparency if header.depth == 16 else transparency[1::2]
-    return grey, _opaque_except(clear_colour, planes) if len(clear_colour) == len(planes) else b""
+    clear = transparency if header.depth == 16 else transparency[1::2]
+    return channels, _opaque_except(clear, planes) if len(clear) == len(planes) else b""
 
 
-def _look_up(indexes: bytes, palette: bytes, opacities: bytes) -> tuple[bytes, bytes]:
+def _look_up(indexes: bytes, palette: bytes, opacities: bytes) -> tuple[list[bytes], bytes]:
     colours, rest = divmod(len(palette), 3)
     if rest or colours > 256 or indexes.translate(None, delete=bytes(range(colours))):
         raise _damaged("its palette does not fit its pixels")
-    greys = luma(palette[0::3], palette[1::3], palette[2::3]).ljust(256)
-    return indexes.translate(greys), indexes.translate(opacities[:256].ljust(256, b"\xff"))
+    channels = [indexes.translate(palette[channel::3].ljust(256)) for channel in range(3)]
+    return channels, indexes.translate(opacities[:256].ljust(256, b"\xff"))
 
 
 def _opaque_except(clear_colour: bytes, planes: list[bytes]) -> bytes:
@@ -183,11 +192,12 @@ def _opaque_except(clear_colour: bytes, planes: list[bytes]) -> bytes:
     return differs.to_bytes(len(planes[0]), "big")
 
 
-def _flatten(grey: bytes, alpha: bytes) -> bytes:
-    """Lay the image over the paper that lets it be seen: black under light ink, else white."""
-    if alpha.count(255) == len(alpha):
-        return grey
-    ink_is_light = sum(map(mul, grey, alpha)) > 127.5 * sum(alpha)
-    paper = 0 if ink_is_light else 255
-    blends = {a: [(g * a + paper * (255 - a) + 127) // 255 for g in range(256)] for a in set(alpha)}
-    return bytes(blends[a][g] for g, a in zip(grey, alpha))
+def _flatten(tones: bytes, alpha: bytes, paper: int) -> bytes:
+    """Lay a translucent plane over paper of one tone."""
+    blends = {a: _blend_table(a, paper) for a in set(alpha)}
+    return bytes(blends[a][t] for t, a in zip(tones, alpha))
+
+
+@cache
+def _blend_table(alpha: int, paper: int) -> bytes:
+    return bytes((tone * alpha + paper * (255 - alpha) + 127) // 255 for tone in range(256))

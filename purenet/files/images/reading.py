@@ -23,6 +23,15 @@ _OTHER_FORMATS = {
 _LEVELS = [byte / 255 for byte in range(256)]  # shared by all rows: a pixel costs one pointer
 
 
+class Photo(list[list[float]]):
+    """Rows of grey that remember the file's `colours`, for a reader that has learned colours.
+
+    Those are a small copy of the picture: rows of bytes for red, for green and for blue.
+    """
+
+    colours: list[list[bytes]]
+
+
 def read_image(path: str | os.PathLike[str]) -> list[list[float]]:
     """Return a PNG or JPEG image, upright, as rows of grey from 0.0 for black to 1.0 for white.
 
@@ -40,13 +49,15 @@ def read_named_image(path: str | os.PathLike[str], name: str) -> list[list[float
             decode = next((d for sign, d in _DECODERS.items() if re.match(sign, start, re.S)), None)
             if not decode:
                 raise ValueError(_refusal(start))
-            rows = decode(start + file.read()).upright_rows()
+            grey, colours, exif = decode(start + file.read())
     except ValueError as problem:
         raise ValueError(f"{name} {problem}") from None
     except OSError as error:
         raise OSError(error.errno, error.strerror, name) from None
     # The extra 0 keeps itemgetter's answer a tuple when a row is a single pixel.
-    return [list(itemgetter(*row, 0)(_LEVELS)[:-1]) for row in rows]
+    photo = Photo(list(itemgetter(*row, 0)(_LEVELS)[:-1]) for row in grey.upright_rows(exif))
+    photo.colours = [plane.upright_rows(exif) for plane in colours or [grey.small()] * 3]
+    return photo
 
 
 def _refusal(start: bytes) -> str:
