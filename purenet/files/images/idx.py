@@ -7,7 +7,8 @@ A file is a short header and then every value, a byte each, with nothing in betw
     the values                            image after image, row after row
 
 The work is in holding them. MNIST's 55 million pixels would take 1.8 GB as separate floats, but
-a byte has only 256 values, so all rows point into one table and a pixel costs one pointer.
+a byte has only 256 values, so all rows point into one table and a pixel costs one pointer. The
+command line keeps them as bytes.
 """
 
 from __future__ import annotations
@@ -20,9 +21,10 @@ import struct
 import zlib
 from collections import deque
 from io import BufferedIOBase
-from operator import itemgetter
 from pathlib import Path
 from typing import Any
+
+from .planes import as_greys
 
 MAX_VALUES = 250_000_000  # 2 GB as lists, and five times MNIST's training set
 MAX_ITEMS = 2_000_000
@@ -30,7 +32,6 @@ MAX_ITEMS = 2_000_000
 _UNSIGNED_BYTE, _INT32 = 0x08, 0x0C
 _OTHER_TYPES = {9: "signed bytes", 11: "int16", 12: "int32", 13: "float32", 14: "float64"}
 _BLOCK_BYTES = 1 << 14
-_BRIGHTNESS = tuple(byte / 255 for byte in range(256))
 _SPLIT_NAMES = {"train": "train", "test": "t10k|test"}
 _REMEDY = "download or copy the file again"
 
@@ -41,13 +42,19 @@ def read_idx(path: str | os.PathLike[str]) -> list[Any]:
     The file may be gzipped.
     """
     shape, blocks = _read_file(path)
-    return _labels(blocks) if len(shape) == 1 else _rows(blocks, math.prod(shape[1:]))
+    return _labels(blocks) if len(shape) == 1 else _floats(_rows(blocks, math.prod(shape[1:])))
 
 
 def read_idx_split(
     folder: str | os.PathLike[str], split: str
 ) -> tuple[list[list[float]], list[int]]:
     """Return the images and labels of the "train" or "test" split of an MNIST-style folder."""
+    images, labels = read_idx_bytes(folder, split)
+    return _floats(images), labels
+
+
+def read_idx_bytes(folder: str | os.PathLike[str], split: str) -> tuple[list[bytes], list[int]]:
+    """As `read_idx_split`, with each image as `bytes`."""
     images_path = _only_file(folder, split, "images")
     labels_path = _only_file(folder, split, "labels")
     labels_shape, labels = _read_file(labels_path)
@@ -66,7 +73,9 @@ def read_idx_split(
         )
     images = _rows(pixels, shape[1] * shape[2])
     if images_path.name.lower().startswith("emnist-"):
-        _stand_upright(images, shape[1])
+        side = shape[1]  # EMNIST alone stores its images column after column
+        for number, image in enumerate(images):
+            images[number] = b"".join(image[column::side] for column in range(side))
     return images, _labels(labels)
 
 
@@ -176,22 +185,20 @@ def _labels(blocks: deque[bytes]) -> list[int]:
     return list(b"".join(blocks))
 
 
-def _rows(blocks: deque[bytes], width: int) -> list[list[float]]:
-    """Turn bytes into rows of floats, letting go of each block once it is used."""
-    rows: list[list[float]] = []
+def _rows(blocks: deque[bytes], width: int) -> list[bytes]:
+    """Cut the blocks into rows, letting go of each once it is used."""
+    rows: list[bytes] = []
     while blocks:
         block = blocks.popleft()
-        # itemgetter looks up a whole block in one call. The extra 0 keeps its answer a tuple
-        # when the block is a single pixel. Slices of a list are allocated with no room to spare.
-        values = list(itemgetter(*block, 0)(_BRIGHTNESS))
-        rows += [values[start : start + width] for start in range(0, len(block), width)]
+        rows += [block[start : start + width] for start in range(0, len(block), width)]
     return rows
 
 
-def _stand_upright(images: list[list[float]], side: int) -> None:
-    """Transpose each image in place: EMNIST alone stores its images column after column."""
-    for image in images:
-        image[:] = [value for column in range(side) for value in image[column::side]]
+def _floats(rows: list[Any]) -> list[list[float]]:
+    """In place, so that the bytes and the floats are never both held whole."""
+    for number, row in enumerate(rows):
+        rows[number] = as_greys(row)
+    return rows
 
 
 def _sizes(shape: tuple[int, ...]) -> str:

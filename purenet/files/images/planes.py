@@ -1,8 +1,9 @@
-"""What PNG and JPEG share. A plane is one `bytes` with a byte for each pixel, row after row."""
+"""What the formats share. A plane is one `bytes` with a byte for each pixel, row after row."""
 
 from __future__ import annotations
 
 import struct
+from operator import itemgetter
 from typing import NamedTuple
 
 from .png_filters import to_lanes
@@ -12,6 +13,7 @@ MAX_SIDE = 100_000
 COLOUR_SIDE = 48  # colour is kept in a small copy, whose longer side is once or twice this
 
 _ORIENTATION_TAG = 0x0112
+_LEVELS = [byte / 255 for byte in range(256)]  # shared by all rows: a pixel costs one pointer
 
 
 class Plane(NamedTuple):
@@ -71,6 +73,11 @@ def check_size(width: int, height: int) -> None:
             f"is {width:,} x {height:,} pixels, past the limit of {MAX_PIXELS:,} pixels "
             f"and {MAX_SIDE:,} a side; crop it or scale it down"
         )
+
+
+def as_greys(row: bytes) -> list[float]:
+    """Bytes as floats from 0 to 1. The extra 0 keeps itemgetter's answer a tuple for one pixel."""
+    return list(itemgetter(*row, 0)(_LEVELS)[:-1])
 
 
 def luma(red: bytes, green: bytes, blue: bytes) -> bytes:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from operator import itemgetter
 
 from .jpeg import decode_jpeg
+from .planes import as_greys
 from .png import decode_png
 
 _DECODERS = {rb"\xff\xd8\xff": decode_jpeg, rb".PNG": decode_png}
@@ -20,7 +20,6 @@ _OTHER_FORMATS = {
     "a PDF": rb"%PDF",
     "an SVG": rb".*<svg",
 }
-_LEVELS = [byte / 255 for byte in range(256)]  # shared by all rows: a pixel costs one pointer
 
 
 class Photo(list[list[float]]):
@@ -54,8 +53,7 @@ def read_named_image(path: str | os.PathLike[str], name: str) -> list[list[float
         raise ValueError(f"{name} {problem}") from None
     except OSError as error:
         raise OSError(error.errno, error.strerror, name) from None
-    # The extra 0 keeps itemgetter's answer a tuple when a row is a single pixel.
-    photo = Photo(list(itemgetter(*row, 0)(_LEVELS)[:-1]) for row in grey.upright_rows(exif))
+    photo = Photo(map(as_greys, grey.upright_rows(exif)))
     photo.colours = [plane.upright_rows(exif) for plane in colours or [grey.small()] * 3]
     return photo
 
