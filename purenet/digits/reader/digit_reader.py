@@ -93,7 +93,8 @@ class DigitReader:
         check_same_length(pictures, given, "images", "labels")
         if given:
             pictures = check_rows(pictures, "pictures", picture_length(self.settings))
-            self.lessons.teach(self.net, self.settings, pictures, [names.index(a) for a in given])
+            lessons = [(picture, names.index(label)) for picture, label in zip(pictures, given)]
+            self.lessons.teach(self.net, self.settings, names, lessons)
             self.about.pop("test_accuracy", None)  # it was measured on other weights
         return self
 
