@@ -9,9 +9,9 @@ from argparse import Namespace
 from contextlib import suppress
 
 from ..digits import DigitReader, train_reader
-from ..files import load_model, save_model
-from ..files.writing import check_writable
-from ..views.pad import PadServer, Pupil
+from ..files.writing import check_writable, is_stream
+from ..views.pad.lessons import TaughtReader, load_reader, origin_of, saved_lessons
+from ..views.pad.server import PadServer
 from ..views.terminal import Screen
 
 USUAL_PORT = 8642  # always the same, so that an open page finds a restarted server
@@ -20,9 +20,11 @@ USUAL_PORT = 8642  # always the same, so that an open page finds a restarted ser
 def run(args: Namespace, screen: Screen) -> None:
     if args.save is not None:
         check_writable(args.save, kind="model")
+        if is_stream(args.save):
+            raise ValueError("the pad saves after each lesson, so give --save an ordinary file")
     with take_port(args.port) as server:
         reader, name = choose_reader(args, screen)
-        server.pupil = Pupil(reader, name, lambda: keep(reader, args.save, screen))
+        server.model = model = TaughtReader(reader, name, args.save, screen)
         url = f"http://127.0.0.1:{server.server_port}/"
         with suppress(KeyboardInterrupt):
             screen.heading(f"Draw at {url} (Ctrl-C stops)")
@@ -31,8 +33,10 @@ def run(args: Namespace, screen: Screen) -> None:
             if screen.live and has_desktop:
                 webbrowser.open(url)
             server.serve_forever()
-        with server.pupil.busy:  # a lesson that has begun is finished, and saved
-            screen.heading(server.pupil.lessons() + ".")
+        with server.busy:  # a lesson that has begun is finished, and saved
+            if not model.is_saved:
+                model.save()
+            screen.heading(model.status() + ".")
 
 
 def take_port(port: int | None) -> PadServer:
@@ -48,29 +52,13 @@ def take_port(port: int | None) -> PadServer:
 
 
 def choose_reader(args: Namespace, screen: Screen) -> tuple[DigitReader, str]:
-    """With no MODEL, go on from the lessons that --save has kept, rather than replace them."""
-    path = args.model
-    if path is None and args.save and os.path.isfile(args.save) and os.path.getsize(args.save):
-        path = args.save
-        screen.say(f"Going on from {path}.")
-    if path is None:
-        screen.say("Training a model for a few seconds. For a better one: train --handwriting")
-        return train_reader(handwriting=True, per_class=600), "a quick model"
-    reader = load_model(path)
-    if not isinstance(reader, DigitReader):
-        raise ValueError(f"{path} does not read images: make one with train --save MODEL")
-    if reader.settings["features"] == "colours":
-        raise ValueError(f"{path} reads colour photos: use predict, or train --frame drawing")
-    return reader, os.path.basename(path)
-
-
-def keep(reader: DigitReader, path: str | None, screen: Screen) -> str:
-    """Save after each lesson, so that none is lost however the server ends."""
-    if path is None:
-        return "not kept without --save"
-    try:
-        save_model(reader, path)
-    except (OSError, ValueError) as error:
-        screen.say(f"Cannot save, and will try again after the next lesson: {error}")
-        return "NOT SAVED: see the terminal"
-    return f"saved in {os.path.basename(path)}"
+    """Go on from the lessons that --save has kept, rather than replace them."""
+    reader = None if args.model is None else load_reader(args.model)
+    origin = origin_of(reader) if reader else None
+    if args.save and (saved := saved_lessons(args.save, origin)):
+        screen.say(f"Going on from {args.save}.")
+        return saved, os.path.basename(args.save)
+    if reader:
+        return reader, os.path.basename(args.model)
+    screen.say("Training a model for a few seconds. For a better one: train --handwriting")
+    return train_reader(handwriting=True, per_class=600), "a quick model"

@@ -1,4 +1,4 @@
-"""The pad's server, and the command that starts it. tests/outside/test_browser.py has its page."""
+"""The pad's server, and the command that starts it. tests/outside/test_pad_page.py has its page."""
 
 import contextlib
 import http.client
@@ -7,6 +7,7 @@ import json
 import socket
 import struct
 import threading
+import time
 from unittest import mock
 
 from purenet.cli import draw
@@ -14,7 +15,9 @@ from purenet.digits import DigitReader
 from purenet.digits.reader import teaching
 from purenet.files import load_model, save_model
 from purenet.network import MLP
-from purenet.views.pad import MOST_BYTES, PadServer, Pupil
+from purenet.views.pad import lessons
+from purenet.views.pad.server import MOST_BYTES, PadServer
+from purenet.views.terminal import Screen
 
 from ..helpers.common import FolderCase
 
@@ -54,16 +57,22 @@ class PadCase(FolderCase):
         self.addCleanup(lambda: self.assertEqual(printed.getvalue(), ""))
         self.addCleanup(self.cleanup.close)
         self.cleanup.enter_context(contextlib.redirect_stderr(printed))
-        self.cleanup.enter_context(mock.patch.object(teaching, "REHEARSED_PER_CLASS", 2))
-        self.port = 0
+        self.cleanup.enter_context(mock.patch.object(teaching, "REHEARSED_PER_CLASS", 1))
+        self.port, self.file = 0, self.folder / "mine.json"
         self.start(stroke_reader())
 
     def start(self, reader):
         self.reader, self.server = reader, PadServer(self.port)
-        self.server.pupil = Pupil(reader, "strokes.json", lambda: "kept")
+        self.server.model = self.model = self.pad_on_the_file(reader)
         self.port = self.server.server_port
         threading.Thread(target=self.server.serve_forever, args=[0.01], daemon=True).start()
         self.cleanup.callback(self.stop)
+
+    def pad_on_the_file(self, reader):
+        return lessons.TaughtReader(reader, "strokes.json", str(self.file), Screen(None))
+
+    def saved_classes(self):
+        return sorted(k for _, k in lessons.load_reader(self.file).lessons.taught)
 
     def stop(self):
         self.server.shutdown()
@@ -95,7 +104,8 @@ class Server(PadCase):
         before = post(self.port, "/read", **DRAWING)
         after = post(self.port, "/teach", labels=["4"], **DRAWING)
         self.assertGreater(*(a["marks"][0]["probabilities"][4] for a in (after, before)))
-        self.assertEqual(after["model"], {**before["model"], "lessons": "1 lesson, kept"})
+        changes = {"lessons": "1 lesson, saved in mine.json", "undos": 1}
+        self.assertEqual(after["model"], {**before["model"], **changes})
 
     def test_what_is_no_drawing_or_no_lesson_is_refused(self):
         for body in (b"", b"[1]", b'{"ink": [300]}', b'{"ink": 9}', b'{"ink": [1], "width": 0}'):
@@ -105,7 +115,7 @@ class Server(PadCase):
         self.assertEqual(self.reader.net.weights, stroke_reader().net.weights)
 
     def test_it_serves_no_files(self):
-        for path in ("/pad.html", "/pad.py", "/../pyproject.toml", "/read"):
+        for path in ("/page.html", "/server.py", "/../pyproject.toml", "/read"):
             self.assertEqual(self.ask(path)[0], 404)
 
     def test_host_and_origin_must_be_its_own(self):
@@ -134,6 +144,62 @@ class Server(PadCase):
                 client.sendall(half)
                 client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
             self.assertEqual(self.ask("/read", BODY)[0], 200)
+
+
+def bar(row):
+    """A lesson that is like no other: a level line at this height, for the class of that number."""
+    return [[float(at // 16 == row) for at in range(256)]], [str(row)]
+
+
+class SharedFile(PadCase):
+    def test_two_pads_keep_each_others_lessons(self):
+        other = self.pad_on_the_file(stroke_reader())
+        for pad, row in [(self.model, 0), (other, 3), (self.model, 6), (other, 9)]:
+            pad.teach(bar(row))
+        self.assertEqual(self.saved_classes(), [0, 3, 6, 9])
+        self.assertEqual(self.model.undo(), [])  # it would take the 9 with it
+        self.assertEqual(other.undo(), ["9"])
+        self.assertEqual(self.saved_classes(), [0, 3, 6])
+        self.assertEqual(list(self.folder.iterdir()), [self.file])
+
+    def test_two_pads_that_save_at_once_take_turns(self):
+        def slow_save(*args):
+            time.sleep(0.3)
+            save_model(*args)
+
+        other = threading.Thread(target=self.pad_on_the_file(stroke_reader()).teach, args=[bar(3)])
+        with mock.patch.object(lessons, "save_model", slow_save):
+            other.start()
+            self.model.teach(bar(6))
+            other.join()
+        self.assertEqual(self.saved_classes(), [3, 6])
+
+    def test_a_crashed_pads_lock_is_taken_over(self):
+        (self.folder / "mine.json.lock").mkdir()
+        with mock.patch.object(lessons, "LOCK_SECONDS", 0.1):
+            self.model.teach(bar(3))
+        self.assertEqual(list(self.folder.iterdir()), [self.file])
+
+    def test_another_model_is_not_overwritten_and_the_lesson_waits(self):
+        save_model(stroke_reader([*"abcdefghij"]), self.file)
+        self.model.teach(bar(3))
+        self.assertIn("NOT SAVED", self.model.status())
+        self.assertEqual(load_model(self.file).classes_[0], "a")
+        self.file.unlink()
+        self.pad_on_the_file(stroke_reader()).teach(bar(9))
+        self.model.teach(bar(6))
+        self.assertEqual(self.saved_classes(), [3, 6, 9])
+
+    def test_damaged_lessons_are_refused(self):
+        blank = [0.0] * 256
+        for kept in [
+            3,
+            {"lessons": []},
+            *({"origin": 1, "lessons": [a]} for a in [[[1], 1], [blank, 10]]),
+        ]:
+            self.reader.about["pad"] = kept
+            save_model(self.reader, self.file)
+            self.assert_refuses("are damaged", lessons.load_reader, self.file)
 
 
 class Command(PadCase):
@@ -178,14 +244,20 @@ class Command(PadCase):
         shown = self.draw(model, "--port", 0, "--save", mine, lessons=2)
         self.assertIn("2 lessons, saved in mine.json", shown)
         self.assertEqual(model.read_bytes(), original)
-        taught = self.served.pupil.reader.predict_proba([UPRIGHT])
+        taught = self.served.model.reader.predict_proba([UPRIGHT])
         self.assertEqual(load_model(mine).predict_proba([UPRIGHT]), taught)
         self.assertNotEqual(load_model(model).predict_proba([UPRIGHT]), taught)
 
-        self.assertIn("Going on from", self.draw("--port", 0, "--save", mine))
-        self.assertEqual(self.served.pupil.reader.predict_proba([UPRIGHT]), taught)
+        for start in ([], [model], [mine]):
+            self.assertIn("Going on from", self.draw(*start, "--port", 0, "--save", mine))
+            self.assertEqual(self.served.model.reader.predict_proba([UPRIGHT]), taught)
+        save_model(stroke_reader([*"abcdefghij"]), model)
+        with self.assertRaisesRegex(SystemExit, "holds another model"):
+            self.draw(model, "--port", 0, "--save", mine)
 
-    def test_a_failed_save_is_told(self):
-        with mock.patch.object(draw, "save_model", side_effect=OSError("the disk is full")):
-            shown = self.draw("--port", 0, "--save", self.folder / "m.json", lessons=1)
-        self.assertRegex(shown, "(?s)the disk is full.*NOT SAVED")
+    def test_a_failed_save_is_told_and_tried_again_at_the_end(self):
+        full = OSError("the disk is full")
+        for second_try, fate in [(full, "NOT SAVED"), (None, "saved in mine.json")]:
+            with mock.patch.object(lessons, "save_model", side_effect=[full, second_try]):
+                shown = self.draw("--port", 0, "--save", self.file, lessons=1)
+            self.assertRegex(shown, f"(?s)the disk is full.*{fate}")

@@ -1,4 +1,4 @@
-"""The report says all that the terminal does. tests/outside/test_browser.py checks its layout."""
+"""The report says all that the terminal does. tests/outside/test_report_page.py has its layout."""
 
 import random
 import re

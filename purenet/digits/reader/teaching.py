@@ -114,7 +114,7 @@ class Lessons:
         new, kept = list(zip(x, labels))[: min(originals, REMEMBERED)], []
         for picture, answer in self.taught:
             old = picture_features(settings, picture)
-            if all([squared_gap(old, row) > reach for row, label in new if label != answer]):
+            if all(squared_gap(old, row) > reach for row, label in new if label != answer):
                 kept.append((picture, answer))
         return kept
 

@@ -1,8 +1,9 @@
-"""The drawing pad: one page, and the two things that it may ask of the model.
+"""The pad's server: one page, and the three things that it may ask of the model.
 
     GET  /        the page
     POST /read    {"width": ..., "ink": [0 to 255 for each pixel]} → {"marks": ..., "model": ...}
     POST /teach   the same with "labels", one for each mark: learn them, then read again
+    POST /undo    {}: take the last lesson back, and give its labels as "undone"
 
 The server listens on loopback, but any site open in the browser can send requests there. So a
 request must name this server as its Host, and must not name another site as its Origin.
@@ -13,17 +14,16 @@ from __future__ import annotations
 import json
 import os
 import pkgutil
+import re
 import socketserver
 import threading
-import zlib
-from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
-from ..digits import DigitReader
-from ..tables.cells.table import counted
+from ...digits.seeing import WRITING_FRAMES
+from .lessons import TaughtReader
 
 MOST_BYTES = 1_000_000  # in a request; the page's largest drawing takes 550,000
 
@@ -33,55 +33,55 @@ _CONTENT_POLICY = (
 )
 
 
-class Pupil:
-    """The model behind the pad. `keep` is called after each lesson, and says what became of it."""
-
-    def __init__(self, reader: DigitReader, name: str, keep: Callable[[], str]) -> None:
-        self.reader, self.name, self.keep = reader, name, keep
-        self.id = zlib.crc32(repr([reader.classes_, reader.net.biases, name]).encode())
-        self.learned, self.fate = 0, ""
-        self.busy = threading.Lock()  # a network cannot answer in the middle of a lesson
-
-    def answer(self, question: dict[str, Any], is_lesson: bool) -> dict[str, object]:
-        """A question without ink only asks who is there."""
-        ink = [byte / 255 for byte in bytes(list(question.get("ink", [])))]
-        width = question.get("width", 1)
-        image = [ink[at : at + width] for at in range(0, len(ink), width)]
-        with self.busy:
-            if is_lesson:
-                self.learn(image, question["labels"])
-            marks = self.reader.marks(image) if image else []
-        named = [dict(mark, label=str(mark["label"])) for mark in marks]
-        return {"marks": named, "model": self.description()}
-
-    def learn(self, image: list[list[float]], labels: list[str]) -> None:
-        self.reader.teach([mark["picture"] for mark in self.reader.marks(image)], labels)
-        self.learned += len(labels)
-        self.fate = self.keep()
-
-    def lessons(self) -> str:
-        return (
-            f"{counted(self.learned, 'lesson')}, {self.fate}" if self.learned else "No new lessons"
-        )
-
-    def description(self) -> dict[str, object]:
-        classes = list(map(str, self.reader.classes_))
-        return {"id": self.id, "name": self.name, "classes": classes, "lessons": self.lessons()}
-
-
 class PadServer(ThreadingHTTPServer):
-    """Takes its port on 127.0.0.1 at once. Give it a `pupil` before `serve_forever`."""
+    """Takes its port on 127.0.0.1 at once. Give it a `model` before `serve_forever`."""
 
     allow_reuse_address = os.name != "nt"  # on Windows it would share a port that is in use
-    pupil: Pupil
+    model: TaughtReader
 
     def __init__(self, port: int) -> None:
         super().__init__(("127.0.0.1", port), _PadHandler)
+        self.busy = threading.Lock()  # a network cannot answer in the middle of a lesson
 
     def server_bind(self) -> None:
         """Bind without the usual look-up of our own name, which can stall for many seconds."""
         socketserver.TCPServer.server_bind(self)
         self.server_name, self.server_port = self.socket.getsockname()
+
+    def answer(self, path: str, question: dict[str, Any]) -> dict[str, object]:
+        """A question without ink only asks who is there."""
+        ink = [byte / 255 for byte in bytes(list(question.get("ink", [])))]
+        width, model = question.get("width", 1), self.model
+        image = [ink[at : at + width] for at in range(0, len(ink), width)]
+        with self.busy:
+            if path == "/undo":
+                return {"undone": model.undo(), "model": description(model)}
+            if path == "/teach":
+                model.teach(([m["picture"] for m in model.reader.marks(image)], question["labels"]))
+            marks = model.reader.marks(image) if image else []
+            named = [dict(mark, label=str(mark["label"])) for mark in marks]
+            return {"marks": named, "model": description(model)}
+
+
+def description(model: TaughtReader) -> dict[str, object]:
+    return {
+        "id": model.origin,
+        "name": model.name,
+        "classes": list(map(str, model.reader.classes_)),
+        "readsNumbers": model.reader.settings["frame"] in WRITING_FRAMES,
+        "lessons": model.status(),
+        "undos": len(model.undos),
+        "isSaved": model.is_saved,
+    }
+
+
+def page() -> bytes:
+    """page.html, with the files that it names put in their places."""
+
+    def text_of(name: str) -> bytes:
+        return pkgutil.get_data(__name__, name) or b""
+
+    return re.sub(rb"/\* include (\S+) \*/", lambda m: text_of(m[1].decode()), text_of("page.html"))
 
 
 class _PadHandler(BaseHTTPRequestHandler):
@@ -97,7 +97,7 @@ class _PadHandler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         if self._admit("/"):
-            self._reply("text/html", pkgutil.get_data(__name__, "pad.html") or b"")
+            self._reply("text/html", page())
 
     def do_POST(self) -> None:
         length = self.headers.get("Content-Length", "")
@@ -106,9 +106,9 @@ class _PadHandler(BaseHTTPRequestHandler):
             return
         # Read before refusing: closing on unread bytes resets the connection and loses the reply.
         body = self.rfile.read(int(length))
-        if self._admit("/read", "/teach"):
+        if self._admit("/read", "/teach", "/undo"):
             try:
-                answer = self.server.pupil.answer({**json.loads(body)}, self.path == "/teach")
+                answer = self.server.answer(self.path, {**json.loads(body)})
             except (ValueError, TypeError, KeyError, RecursionError) as error:
                 self.send_error(HTTPStatus.BAD_REQUEST, explain=f"That is no drawing: {error}")
             else:

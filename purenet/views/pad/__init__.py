@@ -1,0 +1,1 @@
+"""The drawing pad: a page, its server, and the model that it teaches."""
