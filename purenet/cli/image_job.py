@@ -10,7 +10,7 @@ from ..digits.reader.examples import recipe_digits
 from ..digits.reader.training import training_on_digits, training_on_pictures, training_on_rows
 from ..digits.recipes import recipe_for_digits
 from ..rng import Rng
-from ..views.insides import inside_galleries, show_filters
+from ..views.network_pictures import network_galleries, show_filters
 from ..views.pictures import show_pictures
 from ..views.sheet import Gallery
 from ..views.terminal import BOLD, Screen, label_text
@@ -148,7 +148,7 @@ class ImageJob:
         """The report's pictures."""
         samples = self.samples()
         note = f"{len(samples)} of the training images, framed as the network gets them."
-        inside = inside_galleries(self.model, *samples[0])
+        inside = network_galleries(self.model, *samples[0])
         return [Gallery("Samples", note, samples), self.mistakes, *inside]
 
 

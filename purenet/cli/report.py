@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..files.writing import write_text
 from ..tables.cells.table import counted
-from ..views.report import report_page
+from ..views.report.page import report_page
 from .image_job import ImageJob
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from purenet.digits.seeing import images_to_features
 from purenet.export.model import export_text
 from purenet.files import load_model, read_csv, read_idx, read_image, save_model
 from purenet.tables.evaluation.scores import score_values
-from purenet.views.report import report_page
+from purenet.views.report.page import report_page
 
 from ..cli.test_images import write_idx_folder
 from ..cli.test_tables import fruit_lines

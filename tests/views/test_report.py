@@ -9,9 +9,9 @@ from unittest import mock
 from purenet import Conv2D, Dense, Flatten, Sequential
 from purenet.cli.progress import Progress
 from purenet.digits import DigitReader
-from purenet.views.charts import roc_chart, scatter_chart
-from purenet.views.insides import inside_galleries, show_filters
-from purenet.views.report import report_page
+from purenet.views.network_pictures import network_galleries, show_filters
+from purenet.views.report.charts import roc_chart, scatter_chart
+from purenet.views.report.page import report_page
 from purenet.views.svg import signed_png
 
 from ..cli.test_images import write_idx_folder
@@ -165,7 +165,7 @@ class Images(ReportCase):
     def test_direction_maps_are_not_called_ink(self):
         settings = {"size": 20, "frame": "upright", "fill": 0.9, "features": "directions"}
         reader = DigitReader(Sequential([Dense(130), Dense(2, "softmax")], 200), settings)
-        (weights,) = inside_galleries(reader, [0.0] * 400, "")
+        (weights,) = network_galleries(reader, [0.0] * 400, "")
         self.assert_says(weights.note, "edges", "first 128 of 130")
         self.assertNotIn("ink", weights.note.lower())
 
@@ -173,7 +173,7 @@ class Images(ReportCase):
         net = Sequential([Conv2D(2, 2, "relu"), Flatten(), Dense(2, "softmax")], (8, 8, 1))
         net.weights[0] = [[1, 0], [0, 0], [0, 0], [-1, 2]]  # top left less bottom right; the latter
         reader = DigitReader(net, {"size": 8, "frame": "whole", "fill": 1, "features": "pixels"})
-        filters, maps = inside_galleries(reader, [float(at == 9) for at in range(64)], "a dot")
+        filters, maps = network_galleries(reader, [float(at == 9) for at in range(64)], "a dot")
         self.assertEqual([list(p) for p, _ in filters.pictures], [[1, 0, 0, -1], [0, 0, 0, 2]])
         lit = [{at: v for at, v in enumerate(picture) if v} for picture, _ in maps.pictures]
         self.assertEqual(lit, [{9: 1}, {8: 1}, {0: 2}])

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import isfinite
 
-from .axis import Axis
-from .plane import Plane, dot_key, line_key
-from .svg import BLUE, GREY, ORANGE, Drawing
+from ..axis import Axis
+from ..plane import Plane, dot_key, line_key
+from ..svg import BLUE, GREY, ORANGE, Drawing
 
 
 def usual_values(values: Sequence[float]) -> list[float]:

@@ -6,8 +6,9 @@ import pkgutil
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from .sheet import Gallery
-from .svg import STYLE, ink_png, one_line, signed_png
+from ..findings import Finding
+from ..sheet import Gallery
+from ..svg import STYLE, ink_png, one_line, signed_png
 
 
 def safe(value: object) -> str:
@@ -16,7 +17,7 @@ def safe(value: object) -> str:
 
 def page(title: str, facts: Iterable[tuple[str, str]], parts: dict[str, list[str]]) -> str:
     """A whole page, with the cards of each part under its name. An empty part is left out."""
-    style = (pkgutil.get_data(__name__, "report.css") or b"").decode()
+    style = (pkgutil.get_data(__name__, "style.css") or b"").decode()
     body = "".join(
         f'<h2>{safe(name)}</h2>\n<div class="cards">\n{"".join(cards)}</div>\n'
         for name, cards in parts.items()
@@ -33,6 +34,10 @@ def page(title: str, facts: Iterable[tuple[str, str]], parts: dict[str, list[str
 def card(heading: str, *parts: str, wide: bool = False) -> str:
     opening = '<section class="wide">' if wide else "<section>"
     return f"{opening}<h3>{safe(heading)}</h3>{''.join(parts)}</section>\n"
+
+
+def finding_card(finding: Finding, note: str = "") -> str:
+    return card(finding.heading, bullets(finding.lines), table(finding.table), remark(note))
 
 
 def remark(words: str) -> str:

@@ -23,7 +23,7 @@ def first_weights(net: Sequential) -> list[Picture]:
     return [(weights, str(k)) for k, weights in enumerate(transpose(net.weights[0]), 1)]
 
 
-def inside_galleries(reader: DigitReader, picture: Row, caption: str) -> list[Gallery]:
+def network_galleries(reader: DigitReader, picture: Row, caption: str) -> list[Gallery]:
     """The first layer's weights; and of each convolution, its maps of this picture."""
     net, units = reader.net, first_weights(reader.net)
     scaled = " Each is scaled to its largest value."
