@@ -34,7 +34,7 @@ OUR_SPELLINGS = {
 
 def shown(value: object) -> str:
     """A value as an error message quotes it: escaped, and cut short."""
-    text = repr(value)
+    text = repr(value).replace("\\u200c", "\u200c").replace("\\u200d", "\u200d")  # parts of words
     return text if len(text) <= 60 else text[:57] + "..."
 
 

@@ -13,7 +13,7 @@ from ..rng import Rng
 from ..views.network_pictures import network_galleries, show_filters
 from ..views.pictures import show_pictures
 from ..views.sheet import Gallery
-from ..views.terminal import BOLD, Screen, label_text
+from ..views.terminal import BOLD, Screen
 from .image_scores import TestSet, judge_images, read_test_folder, runner_with_bar, see_test_images
 
 TYPE_CHECKING = False
@@ -142,7 +142,7 @@ class ImageJob:
         return {**scores, "training_rows": self.training_images}
 
     def samples(self) -> list[tuple[Vector, str]]:
-        return [(p, f"label {label_text(label)}") for p, label in self.training.pictures[:24]]
+        return [(p, f"label {label}") for p, label in self.training.pictures[:24]]
 
     def galleries(self) -> list[Gallery]:
         """The report's pictures."""

@@ -10,7 +10,7 @@ from ..tables.evaluation.scores import score_classes
 from ..views.pictures import show_pictures
 from ..views.scores import show_scores
 from ..views.sheet import Gallery
-from ..views.terminal import Screen, counted, label_text
+from ..views.terminal import Screen, counted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -135,7 +135,7 @@ def judge_outputs(
     ]
     mistakes = []
     for i in sorted(wrong, key=lambda i: -max(outputs[i]))[:24]:
-        caption = f"{label_text(labels[i])} read as {label_text(predicted[i])}"
+        caption = f"{labels[i]} read as {predicted[i]}"
         mistakes.append((test_set.pictures[i], f"{caption} {max(outputs[i]):.0%}"))
     if mistakes:
         screen.heading("The most confident mistakes")

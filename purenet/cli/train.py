@@ -32,7 +32,8 @@ def run(args: Namespace, screen: Screen) -> dict[str, Any]:
             if progress.interrupted:
                 screen.note(f"Stopped by {progress.interrupted}; keeping what was learned so far.")
             screen.heading("Loss")
-            show_loss(screen, progress.losses)
+            kept_epoch = getattr(job.model, "kept_epoch_", None)
+            show_loss(screen, progress.losses, history.get("loss", []), kept_epoch)
             scores = job.test()
             if scores.get("accuracy") is not None:
                 job.model.about["test_accuracy"] = scores["accuracy"]

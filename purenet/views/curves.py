@@ -22,10 +22,15 @@ class Curve:
         self, name: str, values: Sequence[float], colour: int, dashed: bool = False, step: float = 1
     ) -> None:
         self.name, self.colour, self.dashed = name, colour, dashed
+        self.has_figure = True  # in the legend
         self.points = [(step * k, v) for k, v in enumerate(values, 1) if isfinite(v)]
 
     def averaged(self, most: int) -> Curve:
-        """Calm a noisy curve: put the mean of each run of points in its place."""
+        """Calm a noisy curve: put the mean of each run of points in its place.
+
+        The legend then gives no figure, as it would be no epoch's and would match no other.
+        """
+        self.has_figure = False
         size = 1 + (len(self.points) - 1) // most
         runs = [self.points[at : at + size] for at in range(0, len(self.points), size or 1)]
         self.points = [(run[-1][0], sum(v / len(run) for _, v in run)) for run in runs]
@@ -59,6 +64,8 @@ def curve_axes(curves: Sequence[Curve], metric: str, along: str = "epoch") -> tu
 
 def curve_name(curve: Curve, y: Axis, kept_epoch: int | None = None) -> str:
     """With its last value, or its value at the epoch that was kept."""
+    if not curve.has_figure:
+        return curve.name
     value = min(curve.points, key=lambda p: abs(p[0] - kept_epoch) if kept_epoch else -p[0])[1]
     return (
         f"{curve.name} ({'kept' if kept_epoch else 'last'} {value:{'.1%' if y.percent else '.3g'}})"
@@ -76,7 +83,7 @@ def curves_drawing(
         legend.append(line_key(f"epoch {kept_epoch}, which was kept", GREY, True))
     for curve in curves:
         marks += plane.line(curve.points, curve.colour, curve.dashed)
-        if len(curve.points) <= 20:
+        if len(curve.points) <= 20 and curve.has_figure:
             marks += plane.dots(curve.points, curve.colour)
     return plane.drawing(marks, legend)
 
@@ -110,6 +117,12 @@ def column_heights(canvas: Canvas, curve: Curve) -> dict[int, float]:
     return heights
 
 
-def show_loss(screen: Screen, losses: Sequence[float]) -> None:
-    """The loss from the first batch to the last."""
-    show_curves(screen, [Curve("training", losses, BLUE).averaged(64)], "loss", "batch")
+def show_loss(
+    screen: Screen, batches: Sequence[float], epochs: Sequence[float], kept_epoch: int | None
+) -> None:
+    """The loss from the first batch to the last, with the figure that the report gives too."""
+    name = "training, by batch"
+    if epoch := kept_epoch or len(epochs):
+        which = "kept" if kept_epoch else "last"
+        name += f" ({which} epoch's mean: {epochs[epoch - 1]:.3g})"
+    show_curves(screen, [Curve(name, batches, BLUE).averaged(64)], "loss", "batch")

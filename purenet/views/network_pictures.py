@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from math import isqrt
+
 from ..convolution import Conv2D
 from ..digits.features import DIRECTION_CELLS
 from ..matrix import transpose
-from .pictures import as_ink, colour_pixels, is_colour
+from .pictures import colour_pixels, is_colour
 from .sheet import Gallery, Picture, doubled, show_sheet
 from .terminal import Screen
 
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
     from ..network import Sequential
 
 MOST_UNITS = 128
+EFFECT = "on blue raises its output, and on orange lowers it."
+COLOURS = "It seeks the colours that it shows; mid-grey is a weight of zero."
 
 
 def first_weights(net: Sequential) -> list[Picture]:
@@ -24,41 +28,79 @@ def first_weights(net: Sequential) -> list[Picture]:
 
 
 def network_galleries(reader: DigitReader, picture: Row, caption: str) -> list[Gallery]:
-    """The first layer's weights; and of each convolution, its maps of this picture."""
-    net, units = reader.net, first_weights(reader.net)
-    scaled = " Each is scaled to its largest value."
-    if len(units) > MOST_UNITS:
-        scaled += f" These are the first {MOST_UNITS} of {len(units):,}."
-    units, effect = units[:MOST_UNITS], "on blue excites it, and on orange quiets it."
-    if reader.settings["features"] == "colours":
-        note = f"Each looks for the colours that it shows; mid-grey is a weight of zero.{scaled}"
-        shown = [(around_half(weights), name) for weights, name in units]
-        return [Gallery("First-layer weights", note, shown), *feature_maps(net, picture, caption)]
+    """The first layer's weights; or each convolution's filters, and their maps of this picture."""
+    net = reader.net
     if isinstance(net.layers[0], Conv2D):
-        note = f"Each filter slides over the image. Ink {effect}{scaled}"
-        return [Gallery("Learned filters", note, units, True), *feature_maps(net, picture, caption)]
-    note = f"What each unit looks for. Ink {effect}"
+        return convolution_galleries(net, picture, caption)
+    heading, unit, units = "First-layer weights", "unit", first_weights(net)
+    if len(net.weights) == 1:
+        heading, unit = "Weights of each class", "class"
+        units = [(weights, str(name)) for (weights, _), name in zip(units, reader.classes_)]
+    note = f"What each {unit} looks for. Ink {EFFECT}"
+    if reader.settings["features"] == "colours":
+        note = f"What each {unit} looks for. {COLOURS}"
     if reader.settings["features"] == "directions":
         units = [(directions_picture(weights), name) for weights, name in units]
         note = (
-            "This network sees which way the edges of strokes face. Each unit has eight small maps "
-            f"of the image, each placed the way that its edges face. Such an edge {effect}"
+            f"This network sees which way the edges of strokes face. Each {unit} has eight small "
+            f"maps of the image, each placed the way that its edges face. Such an edge {EFFECT}"
         )
-    return [Gallery("First-layer weights", note + scaled, units, True)]
+    note += " Each is scaled to its largest value."
+    if len(units) > MOST_UNITS:
+        note += f" These are the first {MOST_UNITS} of {len(units):,}."
+    shown = [(around_half(w) if is_colour(w) else w, name) for w, name in units[:MOST_UNITS]]
+    return [Gallery(heading, note, shown, True)]
 
 
-def feature_maps(net: Sequential, picture: Row, caption: str) -> list[Gallery]:
-    galleries = []
-    for k, (layer, (output,)) in enumerate(zip(net.layers, net.layer_outputs([picture])), 1):
-        if isinstance(layer, Conv2D):
-            maps = [(output[c :: layer.units], str(c + 1)) for c in range(layer.units)]
+def convolution_galleries(net: Sequential, picture: Row, caption: str) -> list[Gallery]:
+    galleries: list[Gallery] = []
+    weights, made = iter(net.weights), 0  # `made` is the side of the last convolution's maps
+    for layer, shape, (output,) in zip(net.layers, net.shapes, net.layer_outputs([picture])):
+        if not isinstance(layer, Conv2D):
+            continue
+        (side, _, channels), filters = shape, transpose(next(weights))
+        maps: list[Picture] = [(output[c :: layer.units], str(c + 1)) for c in range(layer.units)]
+        if galleries:
+            pooled = f", which pooling has shrunk from {made}×{made}" * (side != made)
             note = (
-                f"One image ({caption}), then where in it each filter finds its pattern. Each map "
-                "is scaled to its largest value, and is blank if the filter finds nothing."
+                f"This layer reads the {channels} maps of convolution {len(galleries)}, not the "
+                f"image. They are {side}×{side}{pooled}. So each of its {layer.units} filters has "
+                f"a patch for each of those maps, tiled here. What lies {EFFECT}"
             )
-            pictures = [(as_ink(picture), "image"), *maps]
-            galleries.append(Gallery(f"Feature maps of layer {k}", note, pictures, True))
+            filters = [tiled(one, channels) for one in filters]
+        else:
+            effect = COLOURS if channels > 1 else f"Ink {EFFECT}"
+            note = f"This layer reads the image ({caption}), which is {side}×{side}. "
+            note += f"Each of its {layer.units} filters slides over that. {effect}"
+            filters = [around_half(one) if channels > 1 else one for one in filters]
+            maps.insert(0, (picture, "image"))
+        made = isqrt(len(output) // layer.units)
+        note += " " + maps_note(layer, side, made)
+        galleries.append(Gallery(f"Convolution {len(galleries) + 1}", note, maps, True, filters))
     return galleries
+
+
+def maps_note(layer: Conv2D, side: int, made: int) -> str:
+    note = "Under each filter is its map: where it finds its pattern, or blank if nowhere."
+    if made < side:
+        reasons = [f"moves {layer.stride} places at a time"] * (layer.stride > 1)
+        reasons += ["must stay inside the edges"] * (layer.padding == "valid")
+        note += (
+            f" The maps shrink to {made}×{made}, as a {layer.size}×{layer.size} filter "
+            f"{' and '.join(reasons)}."
+        )
+    return note + " Each picture is scaled to its largest value."
+
+
+def tiled(weights: Row, channels: int) -> Vector:
+    """A filter's patch for each channel, in a square of them with gaps between."""
+    size, across = isqrt(len(weights) // channels), 1 + isqrt(channels - 1)
+    side = across * (size + 1) - 1
+    picture = [0.0] * side * side
+    for at, weight in enumerate(weights):
+        (y, x), (row, column) = divmod(at // channels, size), divmod(at % channels, across)
+        picture[(row * (size + 1) + y) * side + column * (size + 1) + x] = weight
+    return picture
 
 
 def directions_picture(weights: Row) -> Vector:

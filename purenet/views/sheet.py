@@ -17,13 +17,14 @@ Picture = tuple[Sequence[float], str]  # flat, square pixels in which ink is 1, 
 TILE, GAP, TO_A_ROW = 64, 6, 10
 
 
-class Gallery:
-    """Pictures for the report. Those that are signed hold any numbers, in place of ink."""
+class Gallery(NamedTuple):
+    """Pictures for the report."""
 
-    def __init__(
-        self, heading: str, note: str, pictures: Sequence[Picture], is_signed: bool = False
-    ) -> None:
-        self.heading, self.note, self.pictures, self.is_signed = heading, note, pictures, is_signed
+    heading: str
+    note: str
+    pictures: Sequence[Picture]
+    is_signed: bool = False  # they hold any numbers, in place of ink
+    filters: Sequence[Sequence[float]] = ()  # drawn over the last pictures, which are their maps
 
 
 class Tile(NamedTuple):

@@ -74,12 +74,20 @@ def one_line(label: object) -> str:
     return printable(str(label)).replace("\n", "\\n")
 
 
+def isolated(name: str) -> str:
+    """A name that runs right to left, fenced so that it and its neighbours keep their order."""
+    is_reversed = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in name)
+    return f"\u2068{name}\u2069" if is_reversed else name
+
+
 def text_width(words: str) -> float:
     """At least the width in any usual font: we cannot know which one will be used."""
     return FONT * sum(map(letter_width, words))
 
 
 def letter_width(letter: str) -> float:
+    if unicodedata.category(letter) in ("Cf", "Mn"):  # a joiner or an accent
+        return 0
     if letter in "MWmw%@&#+<=>^~" or letter > "\u024f":
         return 1.3 if unicodedata.category(letter) == "So" else 1.02
     return 0.42 if letter in " .,:;'()-[]fijlrt" else 0.8 if letter.isupper() else 0.65
@@ -101,7 +109,7 @@ def text(words: str, x: float, y: float, anchor: str = "middle", upward: bool = 
     """A line of text, whose middle is at height y."""
     turn = f' transform="rotate(-90 {x:g} {y:g})"' if upward else ""
     place = f'x="{x:g}" y="{y:g}" dy="4" text-anchor="{anchor}"{turn}'
-    return f"<text {place}>{escape(words)}</text>"
+    return f"<text {place}>{escape(isolated(words))}</text>"
 
 
 def paragraph(words: object, room: float, marker: str = "", indent: float = 0) -> Drawing:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import time
+import unicodedata
 from collections.abc import Sequence
 
 TYPE_CHECKING = False
@@ -13,11 +14,17 @@ if TYPE_CHECKING:
 
 BOLD, DIM, RED, GREEN, CYAN = "1", "2", "31", "32", "36"  # all legible on light and on dark
 WIDTH = 79  # at most
+# Invisible, but part of spelling: joiners, marks of direction, and the tags in a flag's emoji.
+SPELLING = {*"\u200c\u200d\u200e\u200f", *map(chr, range(0xE0020, 0xE0080))}
 
 
 def printable(text: str) -> str:
     """Text from a user's file, with anything that could steer a terminal spelled out."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+    def is_harmless(c: str) -> bool:
+        return c.isprintable() or c == "\n" or c in SPELLING or unicodedata.category(c) == "Zs"
+
+    return "".join(c if is_harmless(c) else ascii(c)[1:-1] for c in text)
 
 
 def label_text(label: object, limit: int = 24) -> str:

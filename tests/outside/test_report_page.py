@@ -1,6 +1,10 @@
 """The report, in Chromium and in Firefox, on screen and on paper."""
 
 import io
+import json
+import random
+import re
+import unicodedata
 import unittest
 
 from purenet.views import plot_confusion, plot_curves, plot_digits
@@ -8,6 +12,25 @@ from purenet.views import plot_confusion, plot_curves, plot_digits
 from ..helpers.common import needs
 from ..views.test_report import LONG_NAMES, ReportCase
 from .browsers import CHROMIUM, DESK, FAULTS, FIREFOX, PHONE, Chromium, Firefox, InBrowser
+
+# How far from the left each of some words stands, in the first element that holds them all.
+LEFTS = """((selector, words) => {
+  const hasAll = (element) => words.every((word) => element.textContent.includes(word));
+  const node = [...document.querySelectorAll(selector)].find(hasAll).firstChild;
+  return words.map((word) => {
+    const range = new Range(), at = node.data.indexOf(word);
+    range.setStart(node, at);
+    range.setEnd(node, at + word.length);
+    return range.getBoundingClientRect().left;
+  });
+})"""
+# Each heading, and words from the first chart, list item, row or picture below it.
+HEADINGS = r"""[...document.querySelectorAll("h2, h3")].map((heading) => {
+  const card = heading.closest("section") ?? heading.nextElementSibling.firstElementChild;
+  const first = card.querySelector("svg:not(.whole > *), li, tbody tr, figure, dd") ?? card;
+  const words = [...first.querySelectorAll("text")].at(-1) ?? first;
+  return [heading, words].map((e) => e.textContent.replace(/\s/g, "").slice(0, 40));
+})"""
 
 
 class Reports(InBrowser):
@@ -17,10 +40,40 @@ class Reports(InBrowser):
         self.assert_legible(PHONE, DESK)
 
     def printed(self):
+        """The words on each sheet of paper."""
         from pypdf import PdfReader
 
         pages = PdfReader(io.BytesIO(self.browser.pdf())).pages
-        return " ".join(" ".join(page.extract_text() for page in pages).split())
+        return [unicodedata.normalize("NFKC", page.extract_text()) for page in pages]
+
+    def texts(self, selector):
+        return self.browser.run(
+            f"[...document.querySelectorAll({selector!r})].map((e) => e.textContent)"
+        )
+
+    def assert_in_order(self, selector, *words):
+        lefts = self.browser.run(f"{LEFTS}({selector!r}, {json.dumps(words)})")
+        self.assertEqual(lefts, sorted(lefts), words)
+
+    def assert_prints_well(self):
+        """The score is on the first sheet, and each heading is on the sheet of what it heads."""
+        sheets = ["".join(sheet.split()) for sheet in self.printed()]
+        self.assertRegex(sheets[0], "Test(accuracy|MAE)")
+        for heading, below in self.browser.run(HEADINGS):
+            self.assertTrue(any(heading in s and below in s for s in sheets), (heading, below))
+
+    def picture_folders(self, names):
+        """Noise, so that the test pictures are often misread."""
+        from PIL import Image
+
+        rng = random.Random(0)
+        for split in ("train", "test"):
+            for name in names:
+                (folder := self.folder / "photos" / split / name).mkdir(parents=True)
+                for k in range(6):
+                    Image.frombytes("L", (12, 12), rng.randbytes(144)).save(folder / f"{k}.png")
+            (folder / "broken.png").write_bytes(b"\x89PNG")
+        return self.folder / "photos"
 
     def test_thirty_classes_are_all_named_on_screen_and_on_paper(self):
         names = [f"sort{k:02}" for k in range(30)]
@@ -32,7 +85,8 @@ class Reports(InBrowser):
             self.browser.resize(*size)
             labels = self.browser.run(drawn + ".map(t => t.textContent)")
             self.assertEqual({labels.count(name) for name in names}, {times})
-        paper = self.printed()
+        self.assert_prints_well()
+        paper = " ".join(" ".join(self.printed()).split())
         for name in names:
             self.assertRegex(paper, name + r" ?\d\.\d{3}")
 
@@ -40,6 +94,50 @@ class Reports(InBrowser):
         self.open_report(self.classes(LONG_NAMES))
         self.open_report(self.classes(LONG_NAMES[1:]))
         self.open_report(self.two_targets(), "--target", "price,stars")
+
+    def test_convolutions_and_the_loss_on_screen_and_on_paper(self):
+        self.open_report("--conv", "--per-class", 16)
+        self.assert_prints_well()
+        first, second = self.texts("section:has(.maps) > p")
+        self.assert_says(first, "reads the image", "16 filters", "shrink to 7×7", "2 places")
+        self.assert_says(second, "reads the 16 maps of convolution 1", "32 filters", "to 3×3")
+        pairs = self.browser.run(
+            "[...document.querySelectorAll('img + img')].map((map) => [map.previousSibling, map]"
+            ".map((e) => [e.naturalWidth, e.x, e.y]))"
+        )
+        self.assertEqual([(a[0], b[0]) for a, b in pairs], [(4, 7)] * 16 + [(15, 3)] * 32)
+        self.assertTrue(all(a[1] == b[1] and a[2] < b[2] for a, b in pairs))
+        line = re.search(r"epoch 2/2 loss (\S+) .*? val_loss (\S+)", self.shown)
+        terminal = re.search(r"last epoch's mean: (.*?)\)", self.shown)[1]
+        legend = re.findall(r"\(last ([\d.]+)\)", " ".join(self.texts("text")))
+        self.assert_close(list(map(float, legend)), list(map(float, line.groups())), 0.0051)
+        self.assertEqual(legend[0], terminal)
+        self.assertRegex(" ".join(self.texts("li")), f"loss, {legend[1]}, is .* loss, {terminal}")
+
+    def test_with_no_hidden_layer_the_weights_are_named_by_class(self):
+        self.open_report("--hidden", 0, "--per-class", 8)
+        self.assertEqual(self.texts(".small figcaption"), list("0123456789"))
+
+    def test_captions_are_whole_and_in_order_and_no_path_is_given_away(self):
+        names = [f"a rather long name that ends in {end}" for end in ("this", "that")]
+        self.open_report(self.picture_folders([*names, "חתול"]), "--frame", "whole")
+        captions = " ".join(self.texts("figcaption"))
+        self.assert_says(captions, *(f"label {name}" for name in names))
+        self.assertNotIn("..", captions)
+        self.assertIn("broken.png", self.page)
+        self.assertNotIn(self.folder.name, self.page)
+        self.assertIn("as \u2068חתול\u2069 ", captions)  # or its probability would come first
+
+    def test_names_in_other_scripts_are_spelled_and_ordered_rightly(self):
+        names = ["👩\u200d💻", "می\u200cخواهم", "10\u202fkm", "רשת WiFi ביתית"]
+        rng = random.Random(0)
+        rows = [(rng.gauss(k, 1), rng.random(), name) for k, name in [*enumerate(names)] * 10]
+        self.open_report(self.table("גובה,משקל,دسته\u200cبندی", rows))
+        self.assertNotIn("\\u2", self.page + self.shown)
+        for selector in ("th", "text"):
+            self.assert_says([t.strip("\u2068\u2069") for t in self.texts(selector)], *names)
+        self.assert_in_order("dd", "גובה", "משקל")  # two names, in the page's direction
+        self.assert_in_order("th", "ביתית", "WiFi", "רשת")  # one name, in its own
 
     def test_the_librarys_figures(self):
         for figure in [
@@ -61,13 +159,13 @@ class Reports(InBrowser):
         self.assertEqual(faults, ["overlapped: b", "clipped: c", "small: d", "off the screen: e"])
 
 
-@needs("playwright", "pypdf")
+@needs("playwright", "pypdf", "PIL")
 @unittest.skipUnless(CHROMIUM, "needs chromium on PATH")
 class InChromium(Reports, ReportCase):
     kind = Chromium
 
 
-@needs("websockets", "pypdf")
+@needs("websockets", "pypdf", "PIL")
 @unittest.skipUnless(FIREFOX, "needs firefox on PATH")
 class InFirefox(Reports, ReportCase):
     kind = Firefox

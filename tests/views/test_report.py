@@ -6,11 +6,11 @@ import signal
 from html import unescape
 from unittest import mock
 
-from purenet import Conv2D, Dense, Flatten, Sequential
+from purenet import Conv2D, Dense, Flatten, MaxPool2D, Sequential
 from purenet.cli.progress import Progress
 from purenet.digits import DigitReader
 from purenet.views.network_pictures import network_galleries, show_filters
-from purenet.views.report.charts import roc_chart, scatter_chart
+from purenet.views.report.charts import roc_chart, scatter_charts
 from purenet.views.report.page import report_page
 from purenet.views.svg import signed_png
 
@@ -135,16 +135,29 @@ class Tables(ReportCase):
         self.assertEqual({x for x, _ in chart.lines()[0]}, {chart.lines()[2][4][0]})
         self.assert_says(words_of(self.page), "validation (kept 1)", "later epochs were thrown")
 
+    def test_the_gap_between_the_curves_is_put_into_words(self):
+        for training, validation, verdict in [
+            ([1, 0.5], [0.6, 0.3], "0.3, is below the training loss, 0.5"),
+            ([1, 0.5], [0.9, 0.55], "0.55, is close to"),
+            ([1, 0.001], [0.9, 0.004], "is close to"),
+            ([1, 0.2], [0.9, 0.5], "holds only for the training data"),
+            ([1, 0.5, 0.2], [0.9, 0.5, 0.8], "has risen since epoch 2"),
+        ]:
+            results = {"task": "regression", "rows": 0, "notes": [], "kept_epoch": len(training)}
+            results["history"] = {"loss": training, "val_loss": validation}
+            self.assertIn(verdict, words_of(report_page("", [], results)))
+
 
 class Images(ReportCase):
     def test_rendered_digits(self):
         words = self.train("--per-class", 16, "--batch-size", 16, "--epochs", 2)
-        self.assert_says(words, "not real handwriting", "Validation here is the test set")
+        self.assert_says(words, "not real handwriting", "The test curve follows")
         wrong = round(1000 - 10 * float(re.search(r"accuracy: ([\d.]+)", words)[1]))
         self.assertIn(f"24 of the {wrong} mistakes", words)
-        training, test = self.chart("loss by epoch").lines()[:2]
-        self.assertEqual((len(training), len(test)), (22, 2))  # 172 marks make 11 batches
-        self.assertEqual([training[10][0], training[21][0]], [x for x, _ in test])
+        batches, training, test = self.chart("loss by epoch").lines()[:3]
+        self.assertEqual(len(batches), 22)  # 172 marks make 11 batches
+        for curve in (training, test):
+            self.assertEqual([batches[10][0], batches[21][0]], [x for x, _ in curve])
 
     def test_another_test_set_and_a_stop_in_the_first_epoch(self):
         listen = Progress.__call__
@@ -173,30 +186,43 @@ class Images(ReportCase):
         net = Sequential([Conv2D(2, 2, "relu"), Flatten(), Dense(2, "softmax")], (8, 8, 1))
         net.weights[0] = [[1, 0], [0, 0], [0, 0], [-1, 2]]  # top left less bottom right; the latter
         reader = DigitReader(net, {"size": 8, "frame": "whole", "fill": 1, "features": "pixels"})
-        filters, maps = network_galleries(reader, [float(at == 9) for at in range(64)], "a dot")
-        self.assertEqual([list(p) for p, _ in filters.pictures], [[1, 0, 0, -1], [0, 0, 0, 2]])
+        (maps,) = network_galleries(reader, [float(at == 9) for at in range(64)], "a dot")
+        self.assertEqual(list(map(list, maps.filters)), [[1, 0, 0, -1], [0, 0, 0, 2]])
         lit = [{at: v for at, v in enumerate(picture) if v} for picture, _ in maps.pictures]
         self.assertEqual(lit, [{9: 1}, {8: 1}, {0: 2}])
         screen = mock.Mock(width=79, fancy=False)
         show_filters(screen, net)
         self.assertEqual(screen.show.call_args.args[:2], ("  @@++   ++++", "  ++     ++@@"))
 
+    def test_a_later_filter_has_a_patch_for_each_map_that_it_reads(self):
+        layers = [Conv2D(3, 3, padding="same"), MaxPool2D(2), Conv2D(1, 2), Flatten(), Dense(2)]
+        net = Sequential(layers, (8, 8, 1))
+        net.weights[1] = [[10 * channel + at] for at in (1, 2, 3, 4) for channel in range(3)]
+        reader = DigitReader(net, {"size": 8, "frame": "whole", "fill": 1, "features": "pixels"})
+        first, second = network_galleries(reader, [0.0] * 64, "")
+        self.assertNotIn("shrink", first.note)
+        self.assert_says(second.note, "4×4, which pooling has shrunk from 8×8", "shrink to 3×3")
+        rows = [[1, 2, 0, 11, 12], [3, 4, 0, 13, 14], [0] * 5, [21, 22, 0, 0, 0], [23, 24, 0, 0, 0]]
+        self.assert_close(second.filters, rows)
+
 
 class Charts(FolderCase):
     def test_actual_runs_across_and_predicted_up(self):
-        chart = Drawn(scatter_chart([[0, 0], [10, 0]]).element(""))
+        chart = Drawn(scatter_charts([[0, 0], [10, 0]])[0].element(""))
         (left, bottom), (right, _) = chart.lines()[0]
         self.assertEqual(chart.dots(), [(left, bottom), (right, bottom)])
 
-    def test_outliers_go_to_the_edge_and_squash_nothing(self):
-        chart = Drawn(scatter_chart([[k, k] for k in range(51)] + [[1e7, 0]]).element(""))
-        (left, bottom), (right, top) = chart.lines()[0]
-        self.assertEqual(chart.dots()[50:52], [(right, top), (right, bottom)])
-        self.assertIn("1 off the scale, drawn at its edge", chart.words)
+    def test_outliers_are_drawn_to_scale_and_the_rest_get_a_close_up(self):
+        charts = scatter_charts([[1e7, 4e6]] + [[k, k] for k in range(51)], 1)
+        whole, close = (Drawn(chart.element("")) for chart in charts)
+        (left, bottom), (right, top) = whole.lines()[0]
+        self.assert_close(whole.dots()[51], (right, bottom + 0.4 * (top - bottom)), 0.1)
+        self.assertEqual(close.dots()[:51:50], close.lines()[0])
+        self.assertIn("a close-up, without 1 far dot", close.words)
 
     def test_awkward_values_stay_inside_the_axes(self):
         for values in [[0.0, 0.0], [-1.7e308, 1.7e308], [5e-324, 1e-323], [1.7e9, 1.7e9 + 10]]:
-            chart = Drawn(scatter_chart([[v, v] for v in values] + [[1, 1e999]]).element(""))
+            chart = Drawn(scatter_charts([[v, v] for v in values] + [[1, 1e999]])[0].element(""))
             (left, bottom), (right, top) = chart.lines()[0]
             inside = [left <= x <= right and top <= y <= bottom for x, y in chart.dots()]
             self.assertEqual(inside, [True, True])

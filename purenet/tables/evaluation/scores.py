@@ -48,6 +48,8 @@ if TYPE_CHECKING:
         """How the rarer class fares at a threshold; `count` is how often it is predicted."""
 
         threshold: float
+        missed: int
+        false_alarms: int
 
     class Scores(Errors, total=False):
         task: str
@@ -62,6 +64,10 @@ if TYPE_CHECKING:
         auc: float
         roc: Matrix  # [share of the noes called yes, share of the yeses found]
         thresholds: list[Cutoff]
+
+
+LOW_CUTS = [float(f"{digit}e-{power}") for power in range(1, 7) for digit in (1, 2, 3, 5)] + [0.4]
+RECALL_GOALS = (0.9, 0.95, 0.99)
 
 
 def commonest(labels: Any) -> Any:
@@ -163,7 +169,10 @@ def share_interval(tops: Vector, bottoms: Vector, groups: Groups) -> Vector:
 
 
 def score_ranking(truth: list[Any], chances: Vector, labels: list[Any], threshold: float) -> Scores:
-    """For two labels, and the probabilities of the second: what other thresholds would give."""
+    """For two labels, and the probabilities of the second: what other thresholds would give.
+
+    Beside the one in use are those with the best F1, few false alarms, and few misses.
+    """
     yeses = [int(t == labels[1]) for t in truth]
     if len(set(yeses)) < 2:
         return {}
@@ -180,15 +189,22 @@ def score_ranking(truth: list[Any], chances: Vector, labels: list[Any], threshol
             "recall": hits / real,
             "f1": 2 * hits / (real + len(called)),
             "count": len(called),
+            "missed": real - hits,
+            "false_alarms": len(called) - hits,
         }
 
-    cuts = [0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5]
-    cuts = sorted(set(cuts + [round(1 - cut, 3) for cut in cuts]))
-    best = max(map(at, cuts), key=lambda row: (row["f1"], -abs(row["threshold"] - 0.5)))
-    k = cuts.index(best["threshold"])
-    chosen = {threshold, 0.5, cuts[k], cuts[max(0, k - 2)], cuts[min(k + 2, len(cuts) - 1)]}
+    # From the threshold that calls the rarer class least often, to the one that calls it most.
+    cuts = sorted(set(LOW_CUTS + [round(1 - cut, 7) for cut in LOW_CUTS]), reverse=bool(rare))
+    rows = list(map(at, cuts))
+    best = max(rows, key=lambda row: (row["f1"], -abs(row["threshold"] - 0.5)))
+    chosen = {row["threshold"]: row for row in (best, at(0.5), at(threshold))}
+    careful = [row for row in rows if row["precision"] >= 0.99][-1:]
+    thorough = [[row for row in rows if row["recall"] >= goal][:1] for goal in RECALL_GOALS]
+    for row in sum(thorough, careful) + [at(0.1), at(0.9)]:
+        if row["count"] not in [0] + [other["count"] for other in chosen.values()]:
+            chosen[row["threshold"]] = row
     return {
         "auc": auc(yeses, chances),
         "roc": [[point[1], point[2]] for point in shown],
-        "thresholds": [at(cut) for cut in sorted(chosen)],
+        "thresholds": [chosen[cut] for cut in sorted(chosen)],
     }

@@ -7,7 +7,8 @@ from math import isfinite
 
 from ..axis import Axis
 from ..plane import Plane, dot_key, line_key
-from ..svg import BLUE, GREY, ORANGE, Drawing
+from ..svg import BLUE, GREY, ORANGE, WIDTH, Drawing, paragraph
+from ..terminal import counted
 
 
 def usual_values(values: Sequence[float]) -> list[float]:
@@ -22,21 +23,29 @@ def usual_values(values: Sequence[float]) -> list[float]:
     return [v for v in ordered if low - reach <= v <= high + reach or not reach]
 
 
-def scatter_chart(pairs: Sequence[Sequence[float]]) -> Drawing:
-    """A dot for each [actual, predicted], and the diagonal on which perfect ones would lie."""
+def scatter_charts(pairs: Sequence[Sequence[float]], marked: int = 0) -> list[Drawing]:
+    """Every [actual, predicted], the first few `marked`; and a close-up, if most are squashed."""
     points = [(a, p) for a, p in pairs if isfinite(a) and isfinite(p)]
-    usual = usual_values([value for point in points for value in point] or [0])
-    plane = Plane(Axis("actual", usual), Axis("predicted", usual), 300)
-    ends = plane.x.ticks[0], plane.x.ticks[-1]
-    low, high = map(float, ends)
-    inside = [point for point in points if low <= min(point) and max(point) <= high]
-    beyond = [point for point in points if min(point) < low or high < max(point)]
-    marks = plane.line([(end, end) for end in ends], GREY, dashed=True)
-    marks += plane.dots(inside, BLUE, 0.45) + plane.dots(beyond, ORANGE)
+    values = [value for point in points for value in point] or [0]
+    charts, usual = [scatter_chart(points, values, marked)], usual_values(values)
+    if len(usual) < len(values):
+        inside = [point for point in points if usual[0] <= min(point) and max(point) <= usual[-1]]
+        worst = sum(point in inside for point in points[:marked])
+        note = f"a close-up, without {counted(len(points) - len(inside), 'far dot')}"
+        charts.append(scatter_chart(inside, usual, worst, note))
+    return charts
+
+
+def scatter_chart(
+    points: Sequence[tuple[float, float]], values: Sequence[float], marked: int, note: str = ""
+) -> Drawing:
+    """Both axes cover the `values`, so that perfect answers would lie on the diagonal."""
+    plane = Plane(Axis("actual", values), Axis("predicted", values), 300)
+    marks = plane.line([(end, end) for end in (plane.x.ticks[0], plane.x.ticks[-1])], GREY, True)
+    marks += plane.dots(points[marked:], BLUE, 0.45) + plane.dots(points[:marked], ORANGE)
     legend = [line_key("perfect", GREY, dashed=True)]
-    if beyond:
-        legend.append(dot_key(f"{len(beyond)} off the scale, drawn at its edge", ORANGE))
-    return plane.drawing(marks, legend)
+    legend += [dot_key("worst misses", ORANGE)] * bool(marked)
+    return plane.drawing(marks, legend + [paragraph(note, WIDTH)] * bool(note))
 
 
 def roc_chart(curve: Sequence[Sequence[float]]) -> Drawing:

@@ -9,7 +9,7 @@ from .. import findings
 from ..confusion import Confusion
 from ..findings import figure
 from ..terminal import counted
-from .charts import roc_chart, scatter_chart
+from .charts import roc_chart, scatter_charts
 from .markup import card, finding_card, remark, table
 
 if TYPE_CHECKING:
@@ -67,7 +67,8 @@ def prediction_card(target: TargetScore, rows: int) -> str:
         note = f"{len(points):,} of the {rows:,} test rows: the worst misses, and an even sample."
     worst = [list(map(figure, (a, p, abs(a - p)))) for a, p in points[:5]]
     misses = remark("The worst misses:") + table([["actual", "predicted", "off by"], *worst], 0)
-    return card(heading, remark(note), scatter_chart(points).element(heading), misses)
+    charts = [chart.element(heading) for chart in scatter_charts(points, 5)]
+    return card(heading, remark(note), *charts, misses)
 
 
 def confusion_cards(matrix: Confusion) -> Iterator[str]:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import pkgutil
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
 from ..findings import Finding
+from ..pictures import is_colour
 from ..sheet import Gallery
-from ..svg import STYLE, ink_png, one_line, signed_png
+from ..svg import STYLE, ink_png, isolated, one_line, signed_png
 
 
 def safe(value: object) -> str:
@@ -68,10 +70,23 @@ def table(rows: Sequence[Sequence[str]], names: int = 1) -> str:
 
 
 def gallery(shown: Gallery) -> str:
-    source = signed_png if shown.is_signed else ink_png
+    def image(pixels: Sequence[float]) -> str:
+        source = signed_png if shown.is_signed and not is_colour(pixels) else ink_png
+        return f'<img alt="" src="{source(pixels)}">'
+
+    tops = [""] * (len(shown.pictures) - len(shown.filters)) + list(map(image, shown.filters))
     figures = "".join(
-        f'<figure><img alt="" src="{source(pixels)}"><figcaption>{safe(name)}</figcaption></figure>'
-        for pixels, name in shown.pictures
+        f"<figure>{top}{image(pixels)}<figcaption>{safe(name)}</figcaption></figure>"
+        for top, (pixels, name) in zip(tops, shown.pictures)
     )
-    body = f'<div class="gallery{" small" * shown.is_signed}">{figures}</div>'
+    longest = max(len(name) for _, name in shown.pictures)
+    size = "wordy" if longest > 40 else "small" if longest < 6 else ""
+    body = f'<div class="gallery {size}{" maps" * bool(shown.filters)}">{figures}</div>'
     return card(shown.heading, remark(shown.note), body, wide=True)
+
+
+def with_names_isolated(html: str, names: Iterable[object]) -> str:
+    """Names turn up in notes, lists and captions. Fence those that run right to left in all."""
+    fenced = {text: isolated(text) for text in map(safe, names) if isolated(text) != text}
+    pattern = "|".join(map(re.escape, sorted(fenced, key=len, reverse=True)))
+    return re.sub(pattern, lambda found: fenced[found[0]], html) if fenced else html

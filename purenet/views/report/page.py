@@ -11,7 +11,16 @@ from typing import TYPE_CHECKING
 from .. import findings
 from ..sheet import Gallery
 from .details import detail_cards
-from .markup import bullets, card, definitions, finding_card, gallery, page, remark
+from .markup import (
+    bullets,
+    card,
+    definitions,
+    finding_card,
+    gallery,
+    page,
+    remark,
+    with_names_isolated,
+)
 from .training import training_cards
 
 if TYPE_CHECKING:
@@ -39,7 +48,9 @@ def report_page(
         "Training": list(training_cards(results, batch_losses, batches_an_epoch, noun)),
         "Pictures": [gallery(shown) for shown in galleries if shown.pictures],
     }
-    return page(title, facts, parts)
+    names = [c["label"] for c in results.get("classes", [])] + results.get("target", [])
+    names += [column["name"] for column in results.get("columns", [])]
+    return with_names_isolated(page(title, facts, parts), names)
 
 
 def verdict_cards(results: Results, noun: str) -> Iterator[str]:
