@@ -26,7 +26,7 @@ LEFTS = """((selector, words) => {
 })"""
 # Each heading, and words from the first chart, list item, row or picture below it.
 HEADINGS = r"""[...document.querySelectorAll("h2, h3")].map((heading) => {
-  const card = heading.closest("section") ?? heading.nextElementSibling.firstElementChild;
+  const card = heading.closest("section") ?? heading.nextElementSibling;
   const first = card.querySelector("svg:not(.whole > *), li, tbody tr, figure, dd") ?? card;
   const words = [...first.querySelectorAll("text")].at(-1) ?? first;
   return [heading, words].map((e) => e.textContent.replace(/\s/g, "").slice(0, 40));

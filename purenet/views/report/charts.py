@@ -12,15 +12,16 @@ from ..terminal import counted
 
 
 def usual_values(values: Sequence[float]) -> list[float]:
-    """Without those so far out that an axis which reached them would squash the others.
+    """Without those far from the middle eight tenths, if these would get under a fifth of an axis.
 
     >>> usual_values([*range(20), 5000])[-1]
     19
     """
     ordered, tenth = sorted(values), len(values) // 10
     low, high = ordered[tenth], ordered[-1 - tenth]
-    reach = 3 * (high - low)
-    return [v for v in ordered if low - reach <= v <= high + reach or not reach]
+    reach = (high - low) / 2
+    is_squashed = 0 < 10 * reach < ordered[-1] - ordered[0]
+    return [v for v in ordered if low - reach <= v <= high + reach or not is_squashed]
 
 
 def scatter_charts(pairs: Sequence[Sequence[float]], marked: int = 0) -> list[Drawing]:

@@ -12,6 +12,8 @@ from ..pictures import is_colour
 from ..sheet import Gallery
 from ..svg import STYLE, ink_png, isolated, one_line, signed_png
 
+MOST_ON_A_SHEET = {"<tr>": 24, "<li>": 12, "<figure>": 32, "<svg": 2}  # of each tag
+
 
 def safe(value: object) -> str:
     return escape(one_line(value))
@@ -21,7 +23,7 @@ def page(title: str, facts: Iterable[tuple[str, str]], parts: dict[str, list[str
     """A whole page, with the cards of each part under its name. An empty part is left out."""
     style = (pkgutil.get_data(__name__, "style.css") or b"").decode()
     body = "".join(
-        f'<h2>{safe(name)}</h2>\n<div class="cards">\n{"".join(cards)}</div>\n'
+        f'<div class="cards"><h2>{safe(name)}</h2>{"".join(cards)}</div>\n'
         for name, cards in parts.items()
         if cards
     )
@@ -33,9 +35,12 @@ def page(title: str, facts: Iterable[tuple[str, str]], parts: dict[str, list[str
     )
 
 
-def card(heading: str, *parts: str, wide: bool = False) -> str:
-    opening = '<section class="wide">' if wide else "<section>"
-    return f"{opening}<h3>{safe(heading)}</h3>{''.join(parts)}</section>\n"
+def card(heading: str, *parts: str, wide: bool = False, long: bool = False) -> str:
+    """A `long` card is one that might not fit on a sheet of paper."""
+    body = "".join(parts)
+    long = long or any(body.count(tag) > most for tag, most in MOST_ON_A_SHEET.items())
+    kinds = " ".join(["wide"] * wide + ["long"] * long)
+    return f'<section class="{kinds}"><h3>{safe(heading)}</h3>{body}</section>\n'
 
 
 def finding_card(finding: Finding, note: str = "") -> str:

@@ -80,4 +80,5 @@ def decision_cards(results: Results) -> Iterator[str]:
         uses.setdefault(use, []).append(name)
     if len(uses) > 1:
         pairs = [(f"{use} ({len(names):,})", ", ".join(names)) for use, names in uses.items()]
-        yield card("Columns", definitions(pairs), wide=len(results["columns"]) > 40)
+        are_many = len(results["columns"]) > 40
+        yield card("Columns", definitions(pairs), wide=are_many, long=are_many)
