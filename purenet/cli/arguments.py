@@ -8,8 +8,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from .. import __version__
 
 TASKS = ("classification", "regression", "multilabel")
-COLUMN_OPTIONS = ("target", "ignore", "categorical", "numeric", "group")
-TABLE_OPTIONS = ("task", "loss", "threshold", "class_weight", "folds", "quantiles")
+COLUMN_OPTIONS = ("target", "ignore", "categorical", "numeric", "group", "split")
+TABLE_OPTIONS = ("task", "loss", "threshold", "class_weight", "folds", "quantiles", "missing")
 THRESHOLD_HELP = "for two classes: say the second from this probability; default: 0.5"
 DATA_HELP = "a CSV file (- for standard input), or a folder of pictures (PNG, JPEG) or of IDX files"
 
@@ -22,6 +22,10 @@ def positive(text: str) -> int:
 
 def layer_sizes(text: str) -> tuple[int, ...]:
     return () if text in ("", "0") else tuple(map(positive, text.split(",")))
+
+
+def values(text: str) -> list[str]:
+    return text.split(",")
 
 
 def rate(text: str) -> float:
@@ -114,8 +118,10 @@ def add_training(parser: ArgumentParser) -> None:
         ("--categorical", "learn from these as categories"),
         ("--numeric", "learn from these as numbers; other cells count as missing"),
         ("--group", "rows that share this, such as a patient, are held out together"),
+        ("--split", "test on the last rows by these, or random; default: by a date, if any"),
     ]:
         add(name, metavar="COLUMNS", action="append", help=purpose)
+    add("--missing", metavar="VALUES", action="extend", type=values, help="these mean no value")
     add("--task", metavar="T", type=task, choices=TASKS, help=", ".join(TASKS))
     add("--loss", choices=("huber", "mse", "mae"), help="for regression; default: by the target")
     add("--class-weight", metavar="W", type=class_weights, help="balanced, or like yes=5,no=1")

@@ -28,8 +28,8 @@ def run(args: Namespace, screen: Screen) -> dict[str, Any]:
         raise ValueError(f"{args.model} reads images: give it a folder of pictures or IDX files")
     model = as_estimator(model)
     count = len(model.possible_labels()) if isinstance(model, Classifier) else model.net_.sizes[-1]
+    new = NewRows(args.data, args, model, inputs_of(model), screen)
     with about_file(args.data):
-        new = NewRows(args.data, args, model, inputs_of(model), screen)
         names = new.target_names(args.target, count)
         results = evaluate_table(model, new.renamed(list(zip(names, names))), names)
     show_results(screen, results)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING
 from ..files.table.reading import CsvTable, read_table, select_columns
 from ..tables.cells.parsing import spelled_as
 from ..tables.cells.table import Table, counted, listed
+from ..tables.columns.encoding import plan_name
 from ..tables.models.estimators import Classifier
 from ..views.terminal import Screen
 
@@ -19,34 +19,18 @@ if TYPE_CHECKING:
     from ..tables.cells.table import Name
     from ..tables.evaluation.importance import Model
 
-ARGUMENT = re.compile(
-    r"\b(target|task|test|folds|ignore|numeric|categorical|group|threshold|class_weight|loss"
-    r'|encoding|separator|decimal|header)=(?:"([^"]+)"|(True|False|\d[\d.]*\d))?'
-)
-
-
-def with_flags(text: str) -> str:
-    """The library's messages name its arguments. Ours name the flags that stand for them."""
-
-    def flag(match: re.Match[str]) -> str:
-        value = match[2] or {"True": "yes", "False": "no"}.get(match[3], match[3])
-        return f"--{match[1].replace('_', '-')} {value or ''}".strip()
-
-    return ARGUMENT.sub(flag, text)
-
 
 @contextmanager
 def about_file(path: str) -> Iterator[None]:
-    """Errors in here name the file, and the flags that would help."""
+    """Errors in here name the file."""
     try:
         yield
     except ValueError as error:
-        name = "<stdin>" if path == "-" else path
-        raise ValueError(f"{name}: {with_flags(str(error).removeprefix(name + ': '))}") from None
+        raise ValueError(f"{'<stdin>' if path == '-' else path}: {error}") from None
 
 
 def show_notes(screen: Screen, notes: list[str]) -> None:
-    for note in map(with_flags, notes):
+    for note in notes:
         if note not in screen.notes:
             screen.note(note)
 
@@ -54,7 +38,7 @@ def show_notes(screen: Screen, notes: list[str]) -> None:
 def open_table(path: str, args: Namespace, expected: list[str] | None = None) -> CsvTable:
     header = None if args.header is None else args.header == "yes"
     source = getattr(sys.stdin, "buffer", sys.stdin) if path == "-" else path
-    return read_table(source, args.encoding, args.separator, args.decimal, header, expected)
+    return read_table(source, args.encoding, args.separator, args.decimal, header, expected, True)
 
 
 def chosen(specs: list[str] | None, table: CsvTable) -> list[str]:
@@ -75,9 +59,10 @@ class NewRows:
         self.whole = list(map(str, model.about.get("columns") or self.names))
         self.table = open_table(path, args, self.whole)
         show_notes(screen, self.table.notes)
-        self.found = self.match(chosen(getattr(args, "target", None), self.table))
-        if args.header is None and not self.table.has_header:
-            self.check_first_row()
+        with about_file(path):
+            self.found = self.match(chosen(getattr(args, "target", None), self.table))
+            if args.header is None and not self.table.has_header:
+                self.check_first_row()
 
     def match(self, given_targets: list[str]) -> dict[str, str]:
         """The file's name for each of the model's columns that it has."""
@@ -122,10 +107,10 @@ class NewRows:
 
     def renamed(self, targets: Sequence[tuple[Name, str]] = ()) -> Table:
         """The file's columns under the model's names for them; `targets` has more such pairs."""
-        pairs = [(k, self.found[n]) for k, n in zip(self.inputs, self.names) if self.inputs[k]]
+        pairs = [(k, self.found[n]) for k, n in zip(self.inputs, self.names) if n in self.found]
         table, theirs = self.table, dict([*pairs, *targets])
         rows = Table(list(theirs), [table.columns[name] for name in theirs.values()], table.lines)
-        rows.row_word, rows.decimal = table.row_word, table.decimal
+        rows.row_word, rows.decimal, rows.flags = table.row_word, table.decimal, True
         rows.doubts = {k: table.doubts[name] for k, name in theirs.items() if name in table.doubts}
         return rows
 
@@ -149,9 +134,7 @@ class NewRows:
 
 def inputs_of(model: Model) -> dict[Name, bool]:
     plans = sorted(model.columns_, key=lambda plan: plan["position"])
-    return {
-        p["position"] if p["name"] is None else p["name"]: p["kind"] != "ignored" for p in plans
-    }
+    return {plan_name(plan): plan["kind"] != "ignored" for plan in plans}
 
 
 def set_threshold(model: object, threshold: float | None) -> None:

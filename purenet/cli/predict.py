@@ -15,7 +15,6 @@ from ..files.table.reading import CsvTable, csv_text
 from ..files.writing import check_writable, write_text
 from ..tables.columns.labels import decode_labels
 from ..tables.columns.roles import named_like_id
-from ..tables.columns.row_warnings import find_problems
 from ..tables.evaluation.bare_networks import as_estimator
 from ..tables.models.estimators import Classifier
 from ..views.terminal import Screen, counted, printable
@@ -44,8 +43,9 @@ def run(args: Namespace, screen: Screen) -> list[Record] | None:
     else:
         model = as_estimator(model)
         for path in paths:
-            with about_file(path):  # standard output is the table alone, so notes go aside
-                new = NewRows(path, args, model, inputs_of(model), Screen(sys.stderr))
+            # Standard output is the table alone, so notes go aside.
+            new = NewRows(path, args, model, inputs_of(model), Screen(sys.stderr))
+            with about_file(path):
                 records += answer_rows(model, new, args.keep)
             table = table or new.table
     if args.output is not None:
@@ -79,18 +79,18 @@ def answer_rows(model: Model, new: NewRows, keep: list[str] | None) -> list[Reco
     records: list[Record] = [
         {"kept": {name: cells[i] for name, cells in kept.items()}} for i in range(len(rows.lines))
     ]
+    columns, warnings = model.read(rows)
     if isinstance(model, Classifier):
-        outputs, classes = model.predict_proba(rows), model.labels_
+        outputs, classes = model.outputs(columns), model.labels_
         names = target_names(model, len(classes)) if isinstance(classes[0], list) else classes
         answers = decode_labels(classes, outputs, model.cutoff())
         for record, answer, row in zip(records, answers, outputs):
             record.update(prediction=answer, probabilities=dict(zip(names, row)))
     else:
-        for record, answer in zip(records, model.predict(rows)):
+        for record, answer in zip(records, model.values_for(columns)):
             is_one = isinstance(answer, list) and len(answer) == 1
             record["prediction"] = answer[0] if is_one else answer
-    notes, warnings = find_problems(model.columns_, rows)
-    show_notes(new.screen, notes)
+    show_notes(new.screen, model.notes_[len(model.fit_notes_) :])
     for record, reasons in zip(records, warnings):
         if reasons:
             record["warnings"] = reasons

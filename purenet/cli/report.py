@@ -12,7 +12,7 @@ from ..views.report.page import report_page
 from .image_job import ImageJob
 
 if TYPE_CHECKING:
-    from ..tables.evaluation.experiment import Results
+    from ..tables.evaluation.results import Results
     from .progress import Progress
     from .table_job import TableJob
 

@@ -13,6 +13,8 @@ from .arguments import COLUMN_OPTIONS, TABLE_OPTIONS
 from .new_rows import NewRows, about_file, chosen, open_table, show_notes
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from ..checks.types import Callback, History
     from ..tables.cells.table import Table
 
@@ -20,17 +22,19 @@ TRAINING_OPTIONS = ("epochs", "batch_size", "learning_rate", "seed")
 
 
 class TableJob:
-    def __init__(self, args: Namespace, screen: Screen) -> None:
-        self.args, self.screen = args, screen
+    def __init__(self, args: Namespace, screen: Screen, executor: Executor | None = None) -> None:
+        self.args, self.screen, self.executor = args, screen, executor
+        table = open_table(args.data, args)
+        size = f"{counted(len(table.lines), 'row')}, {counted(len(table.names), 'column')}"
+        screen.say(f"{table.path}: {size}", BOLD)
+        show_notes(screen, table.notes)
         with about_file(args.data):
-            table = open_table(args.data, args)
-            size = f"{counted(len(table.lines), 'row')}, {counted(len(table.names), 'column')}"
-            screen.say(f"{table.path}: {size}", BOLD)
-            show_notes(screen, table.notes)
             given = {name: getattr(args, name) for name in TRAINING_OPTIONS + TABLE_OPTIONS}
             given["hidden_sizes"] = args.hidden
             for name in COLUMN_OPTIONS:
-                given[name] = chosen(getattr(args, name), table) or None
+                specs = getattr(args, name)
+                is_random = name == "split" and specs == ["random"]
+                given[name] = "random" if is_random else chosen(specs, table) or None
             self.experiment = Experiment(table, **{k: v for k, v in given.items() if v is not None})
         show_notes(screen, self.experiment.notes)
         self.model = self.experiment.model
@@ -42,11 +46,10 @@ class TableJob:
     def read_test(self) -> Table:
         experiment = self.experiment
         inputs = {role["name"]: role["kind"] != "ignored" for role in experiment.table.roles}
+        new = NewRows(self.args.test, self.args, self.model, inputs, self.screen)
         with about_file(self.args.test):
-            new = NewRows(self.args.test, self.args, self.model, inputs, self.screen)
-            return new.renamed(
-                list(zip(experiment.targets, new.target_names(None, len(experiment.targets))))
-            )
+            names = new.target_names(None, len(experiment.targets))
+        return new.renamed(list(zip(experiment.targets, names)))
 
     def train(self, progress: Callback) -> History:
         self.screen.heading("Training")
@@ -61,7 +64,7 @@ class TableJob:
     def test(self) -> dict[str, Any]:
         with about_file(self.args.test or self.args.data):
             results = self.experiment.test(
-                lambda now: self.screen.bar("folds", now["epoch"] / now["epochs"])
+                lambda now: self.screen.bar("testing", now["epoch"] / now["epochs"]), self.executor
             )
         if results["rows"]:
             show_results(self.screen, results)

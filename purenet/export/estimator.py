@@ -5,6 +5,8 @@ from __future__ import annotations
 from ..saving.entries import plain_copy
 from ..tables.models.estimators import Classifier, Regressor
 
+BLANKED = "without_missing(rows, DECLARED)"
+
 OUTPUTS = """
 def outputs_of(columns):
     width = sum(map(input_count, COLUMNS))
@@ -14,7 +16,7 @@ def outputs_of(columns):
 CLASSIFIER = '''
 def predict_proba(rows):
     """For each row (a dict by column name, or a list), a probability for each of CLASSES."""
-    return outputs_of(encode_columns(COLUMNS, rows))
+    return outputs_of(encode_columns(COLUMNS, {rows}))
 
 def predict(rows):
     """The label for each row."""
@@ -24,16 +26,19 @@ def predict(rows):
 REGRESSOR = '''
 def predict(rows):
     """The value for each row (a dict by column name, or a list)."""
-    columns = encode_columns(COLUMNS, rows)
+    columns = encode_columns(COLUMNS, {rows})
     return decode_values(TARGETS, outputs_of(columns), columns)
 '''
 
 
 def estimator_code(model: Classifier | Regressor) -> tuple[dict[str, object], str]:
     """The constants by name, and the code that uses them."""
-    constants: dict[str, object]
+    constants: dict[str, object] = {"COLUMNS": model.columns_}
     if isinstance(model, Regressor):
-        constants = {"COLUMNS": model.columns_, "TARGETS": model.targets_}
-        return plain_copy(constants), OUTPUTS + REGRESSOR
-    constants = {"COLUMNS": model.columns_, "CLASSES": model.labels_, "THRESHOLD": model.cutoff()}
-    return plain_copy(constants), OUTPUTS + CLASSIFIER
+        constants["TARGETS"], code = model.targets_, REGRESSOR
+    else:
+        constants.update(CLASSES=model.labels_, THRESHOLD=model.cutoff())
+        code = CLASSIFIER
+    if model.missing:
+        constants["DECLARED"] = model.missing
+    return plain_copy(constants), OUTPUTS + code.format(rows=BLANKED if model.missing else "rows")

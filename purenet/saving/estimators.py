@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..tables.cells.table import one_or_more
 from ..tables.columns.encoding import input_count
 from ..tables.models.estimators import Classifier, Regressor, check_threshold
 from .entries import entry, is_finite_number, require, require_numbers
@@ -36,6 +37,7 @@ def stored_estimator(data: dict[str, Any], net: Sequential) -> Classifier | Regr
     model = Classifier() if data["kind"] == "classifier" else Regressor()
     if data["version"] == 1:
         upgrade_estimator(data, model.get_params())
+    entry(data, "params", dict).setdefault("missing", [])  # new in version 3
     restore_estimator(model, data, net)
     about = model.about = entry(data, "about", dict)
     for key in ("columns", "targets", "ids"):
@@ -65,6 +67,7 @@ def restore_estimator(model: Classifier | Regressor, data: dict[str, Any], net: 
         if isinstance(value, list):
             params[key] = dict(value) if key == "class_weight" else tuple(value)
     model.set_params(**params)
+    require(is_list_of(one_or_more(model.missing, "missing"), (str, int, float)), "missing")
     plans, notes = entry(data, "columns", list), entry(data, "notes", list)
     check_plans(plans, net.sizes[0])
     require(is_list_of(notes, str) and 0 < entry(data, "steps", int) < 1e18, "notes or steps")
@@ -101,8 +104,11 @@ def check_plans(plans: list[Any], inputs: int) -> None:
         require(are_finite(knots) and len(knots) != 1 and knots == sorted(set(knots)), "knots")
         if kind in ("number", "date"):
             require_numbers(plan, ("center", "scale", "fill", "typical"))
-            require(plan["scale"] > 0 and entry(plan, "decimal", str) in (".", ","), "a scale")
-            require(are_finite(plan.get("range")) and len(plan["range"]) == 2, "range")
+            require(plan["scale"] > 0 and entry(plan, "decimal", str) in ("", ".", ","), "a scale")
+            for ends in (plan.get("range"), plan.get("limits", [0, 0])):
+                require(are_finite(ends) and len(ends) == 2, "range")
+            require(is_finite_number(plan.get("zone", 0)), "zone")
+            require(isinstance(plan.get("season", False), bool), "season")
             entry(plan, "flag", bool), entry(plan, "squash", bool), entry(plan, "unit", str)
         else:
             require(bool(values) == (kind != "ignored") and "center" not in plan, "values")

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ..tables.cells.table import counted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..tables.evaluation.experiment import Results
+    from typing import Any
+
+    from ..tables.evaluation.results import Results
     from ..tables.evaluation.scores import ClassScore, Scores, TargetScore
 
 MEASURE_NAMES = {"auc": "AUC", "r2": "R2", "f1": "micro-F1", "accuracy": "accuracy"}
@@ -40,10 +42,16 @@ def verdicts(scores: Scores, noun: str) -> list[Finding]:
     lines = [f"95% interval: {low} to {high}"]
     if scores["task"] == "multilabel":
         lines.append(f"Baseline: {scores['baseline_f1']:.3f} for each label's commonest value")
+        lines += linear_lines(scores, "linear_f1", "{:.3f}".format)
         lines.append(f"Accuracy: {scores['accuracy']:.1%} of rows have every label right")
         return [Finding(f"Test micro-F1: {scores['f1']:.3f} on {rows}", lines)]
     lines.append(f"Baseline: {scores['baseline_accuracy']:.1%} for the commonest class")
+    lines += linear_lines(scores, "linear_accuracy", "{:.1%}".format)
     return [Finding(f"Test accuracy: {scores['accuracy']:.2%} on {rows}", lines)]
+
+
+def linear_lines(scores: Any, key: str, text: Callable[[float], str]) -> list[str]:
+    return [f"Linear model on the same inputs: {text(scores[key])}"] if key in scores else []
 
 
 def target_verdict(target: TargetScore, rows: str) -> Finding:
@@ -53,6 +61,7 @@ def target_verdict(target: TargetScore, rows: str) -> Finding:
     lines = [
         f"Predictions are off by {error} on average (95% interval: {low} to {high})",
         f"Baseline: always guessing the mean is off by {figure(target['baseline_mae'])}",
+        *linear_lines(target, "linear_mae", lambda error: f"off by {figure(error)}"),
         f"R2: {r2:.3f}, so {explained} of the variation is explained",
         f"RMSE, in which large misses count for more: {figure(target['rmse'])}",
     ]

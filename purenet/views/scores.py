@@ -9,7 +9,7 @@ from .terminal import DIM, Screen, label_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..tables.evaluation.experiment import Results
+    from ..tables.evaluation.results import Results
     from ..tables.evaluation.scores import Scores
 
 

@@ -151,11 +151,21 @@ class LayoutTest(FileTest):
         self.assertEqual(len(self.table(f"n,a,b\n{rows},21,25\n").lines), 7)
         self.assertEqual(len(self.table("n,a\nTotal,1\nPart,2\nTotal,5\n").lines), 3)
 
-    def test_subtotals_are_known_by_their_sums_in_any_language(self) -> None:
-        block = "a,11,1.5\nb,22,2.5\nc,34,4\nYhteensä,67,8\n"
-        self.assertEqual(self.table("n,a,b\n" + block * 3).raw("n"), list("abc" * 3))
-        by_chance = "n,a\n" + "a,1\nb,2\nc,3\nd,6\n" * 3
+    def test_a_subtotal_needs_a_label_or_an_empty_key(self) -> None:
+        for label in ("Zwischensumme", ""):
+            block = f"a,11,1.5\nb,22,2.5\nc,34,4\n{label},67,8\n"
+            content = "n,a,b\n" + block * 3 + "Total,201,24\n"
+            self.assertEqual(self.table(content).raw("n"), list("abc" * 3))
+        by_chance = "quantity,price\n" + "10,30\n20,60\n10,30\n40,120\n" * 3
         self.assertEqual(len(self.table(by_chance).lines), 12)
+        self.assertEqual(len(self.table("n,a\nx,1\ny,2\n,3\nz,7\n,4\n").lines), 5)
+
+    def test_most_rows_may_leave_out_an_empty_last_cell(self) -> None:
+        rows = read_csv(self.write("a,b,note\n1,2\n3,4,late\n5,6\n7,8\n"))
+        self.assertEqual([row["note"] for row in rows], [None, "late", None, None])
+
+    def test_a_quoted_empty_cell_is_a_row_of_a_single_column(self) -> None:
+        self.assertEqual(self.table('a\n1\n""\n \n3\n""\n').values("a"), [1, None, 3, None])
 
     def test_r_leaves_row_names_out_of_the_header(self) -> None:
         for content in ('"a" "b"\n"1" 0.5 "x"\n"2" 0.7 "y"\n', "a\tb\nFiat\t0.5\tx\nKia\t0.7\ty\n"):

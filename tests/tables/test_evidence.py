@@ -5,7 +5,7 @@ import unittest
 
 from purenet import Classifier, Regressor
 from purenet.tables.cells.dates import days_in
-from purenet.tables.cells.parsing import amount_in, lacks_number, one_spelling
+from purenet.tables.cells.parsing import amount_in, category_texts, lacks_number
 from purenet.tables.evaluation.experiment import Experiment
 from purenet.tables.models.trainer import settings_for
 
@@ -17,7 +17,7 @@ def reasons(table):
 def sides(table, key):
     experiment = Experiment(table)
     experiment.split()
-    return [{key(table[i]) for i in side} for side in experiment.trials[0]]
+    return [{key(table[i]) for i in side} for side in experiment.splits[0]]
 
 
 def visits(key, spread):
@@ -50,7 +50,7 @@ class Leaks(unittest.TestCase):
     def test_clocks_and_milliseconds_do_not_give_sorted_classes_away(self):
         for stamp in (lambda i: f"{8 + i // 60}:{i % 60:02}", lambda i: 17 * 10**11 + 9999 * i):
             table = [{"m": i * 7 % 11, "t": stamp(i), "y": "ab"[i // 40]} for i in range(80)]
-            self.assertEqual(reasons(table)["t"], "sorted like the answers")
+            self.assertEqual(reasons(table)["t"], "id")
 
 
 class Kinds(unittest.TestCase):
@@ -73,11 +73,11 @@ class Kinds(unittest.TestCase):
 class Spellings(unittest.TestCase):
     def test_short_words_have_one_spelling_and_genes_keep_theirs(self):
         self.assertEqual(
-            one_spelling(["Ja", "Ja", "JA", "ok", "ok", "OK"]), 3 * ["Ja"] + 3 * ["ok"]
+            category_texts(["Ja", "Ja", "JA", "ok", "ok", "OK"]), 3 * ["Ja"] + 3 * ["ok"]
         )
-        self.assertEqual(one_spelling(["J", "J", "j", "N"]), ["J", "J", "J", "N"])
+        self.assertEqual(category_texts(["J", "J", "j", "N"]), ["J", "J", "J", "N"])
         for genes in (["AA", "Aa", "aa"], ["AB", "Ab", "aB", "ab"]):
-            self.assertEqual(one_spelling(genes), genes)
+            self.assertEqual(category_texts(genes), genes)
 
     def test_currencies_before_the_number(self):
         amounts = [amount_in(cell, ".") for cell in ("kr 12.50", "Rs. 300", "A$1,200", "Lot 5")]

@@ -7,8 +7,9 @@ import random
 
 from purenet import Classifier, Regressor, from_dict, to_dict, train_test_split
 from purenet.export.model import export_text
-from purenet.tables.cells.dates import days_in, month_and_day, shows_day_first
-from purenet.tables.cells.parsing import amount_in, words_in
+from purenet.tables.cells.dates import calendar_date, days_in, shows_day_first
+from purenet.tables.cells.parsing import amount_in
+from purenet.tables.cells.text import words_in
 from purenet.tables.columns.encoding import encode_columns, input_rows
 from purenet.tables.evaluation.experiment import Experiment, evaluate_table, train_table
 from purenet.tables.evaluation.scores import score_classes, score_values
@@ -42,7 +43,7 @@ def sides(rows, key, **options):
     """For each trial, the keys of its training rows and of its test rows."""
     experiment = Experiment(rows, **options)
     experiment.split()
-    return [[{key(rows[i]) for i in side} for side in trial] for trial in experiment.trials]
+    return [[{key(rows[i]) for i in side} for side in trial] for trial in experiment.splits]
 
 
 class Cells(Case):
@@ -77,7 +78,7 @@ class Cells(Case):
         ]
         for days in [rng.randrange(-20_000, 30_000) for _ in range(200)] + [11016, 11017]:
             date = EPOCH + datetime.timedelta(days)
-            self.assertEqual(month_and_day(days), (date.month, date.day))
+            self.assertEqual(calendar_date(days), (date.year, date.month, date.day))
             for cell in [date, *map(date.strftime, forms)]:
                 self.assertEqual(days_in(cell, True), days, cell)
             self.assertEqual(days_in(date.strftime("%m/%d/%Y 6:00 PM"), False), days + 0.75)
@@ -111,7 +112,7 @@ class Deciding(Case):
         rows = table(
             120,
             id=lambda i, r: i,
-            Kundennummer=lambda i, r: r.randrange(10**6),
+            CustomerNo=lambda i, r: r.randrange(10**6),
             customers=lambda i, r: r.randrange(50),
             patient_age=lambda i, r: r.randrange(50),
             store_id=lambda i, r: r.randrange(6),
@@ -119,7 +120,7 @@ class Deciding(Case):
             size=lambda i, r: f"{r.randrange(200)} sqm",
             network=lambda i, r: r.choice(["3G", "4G"]),
             seen=lambda i, r: str(day(r.randrange(300))),
-            stamp=lambda i, r: 1_700_000_000 + 977 * i,
+            timestamp=lambda i, r: 1_700_000_000 + 977 * i,
             remark=lambda i, r: " ".join(
                 r.choices(["a", "good", "bad", "dull", "film", "plot"], k=6)
             ),
@@ -130,7 +131,7 @@ class Deciding(Case):
             "id",
             "number",
             "number",
-            "category",
+            "number",
             "number",
             "number",
             "category",
@@ -141,7 +142,7 @@ class Deciding(Case):
     def test_fit_ignores_an_id_and_unifies_spellings(self):
         rows = table(100, id=lambda i, r: i, x=noise)
         model = Classifier(**SMALL).fit(
-            rows, ["Yes", "yes", "Yes ", "YES"] * 12 + ["no"] * 51 + [""]
+            rows, ["Yes", "yes", "Yes", "YES "] * 12 + ["no"] * 51 + [""]
         )
         self.assertEqual(model.classes_, ["Yes", "no"])
         for words in ("id (id)", "numeric=", "Left out 1 row"):
@@ -214,8 +215,8 @@ class Deciding(Case):
             self.assertLess(max(train), min(test))
 
     def test_a_date_of_birth_does_not_hold_the_youngest_out(self):
-        births = dict.fromkeys(["Date of Birth", "DOB", "Geburtsdatum", "geb. am"], "random")
-        for name, split in {**births, "visit": "latest", "gebucht am": "latest"}.items():
+        births = dict.fromkeys(["Date of Birth", "DOB"], "random")
+        for name, split in {**births, "visit": "latest"}.items():
             rows = table(100, **{name: lambda i, r: day(-97 * i), "y": lambda i, r: r.random()})
             self.assertEqual(train_table(rows, epochs=1)[1]["split"], split)
 
@@ -241,7 +242,7 @@ class Splitting(Case):
     def test_a_persons_rows_stay_together(self):
         for name, options in [
             ("patient_id", {}),
-            ("Kunde", {}),
+            ("customer", {}),
             ("mouseId", {}),
             ("site", {"group": "site"}),
         ]:
@@ -252,7 +253,8 @@ class Splitting(Case):
     def test_early_stopping_holds_whole_groups_out(self):
         rows, seen = table(140, patient=lambda i, r: i // 20, x=noise), []
         labels = [i % 2 for i in range(140)]
-        Classifier(**SMALL).fit(rows, labels, callback=lambda now: seen.append(now["rows"]) or True)
+        model = Classifier(group="patient", **SMALL)
+        model.fit(rows, labels, callback=lambda now: seen.append(now["rows"]) or True)
         self.assertEqual(seen, [120])
 
 
@@ -276,7 +278,7 @@ class Reporting(Case):
         rows = table(150, x=noise, tunnus=lambda i, r: r.randrange(10**6))
         rows = [dict(row, y=row["tunnus"] > 500_000) for row in rows]
         self.assertRegex(
-            " ".join(train_table(rows, **SMALL)[1]["notes"]), "rests on 'tunnus'.*ignore="
+            " ".join(train_table(rows, **SMALL)[1]["notes"]), "'tunnus' alone gives.*ignore="
         )
 
     def test_folds_test_each_row_once(self):

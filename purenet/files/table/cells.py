@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import islice
 
 from ...tables.cells.dates import days_in
 from ...tables.cells.kinds import is_sign
 from ...tables.cells.parsing import amount_in, lacks_number
-
-TWO_READINGS = re.compile(r"[^\d.,]*[1-9]\d{0,2}[.,]\d{3}[^\d.,eE]*")  # 1.234 or 1,234
+from ...tables.cells.table import option_text
 
 
 def shown(text: str) -> str:
@@ -46,17 +42,11 @@ def shape_of(cell: str) -> str:
     return "text" if days_in(cell, True) is None is days_in(cell, False) else "date"
 
 
-def find_decimal(columns: Iterable[Iterable[str]], usual: str | None) -> str | None:
-    """The file's decimal mark, by a vote among its numbers, or None if they do not show it.
+class Unclear(ValueError):
+    """A refusal that ends in options, any one of which settles it: `(name, value)` pairs."""
 
-    A number with two readings, such as 1.234, votes only if its mark is the `usual` one.
-    """
-    votes: Counter[str] = Counter()
-    for column in columns:
-        marked = (cell for cell in column if "." in cell or "," in cell)
-        telling = (c for c in marked if (usual and usual in c) or not TWO_READINGS.fullmatch(c))
-        sample = [(amount_in(cell, "."), amount_in(cell, ",")) for cell in islice(telling, 20)]
-        marks = ["." if point else "," for point, comma in sample if point or comma]
-        if 2 * len(marks) >= len(sample):  # or else it is text, such as IP addresses
-            votes.update(marks)
-    return max(".,", key=votes.__getitem__) if votes else None
+    def __init__(self, problem: str, *options: tuple[str, object]) -> None:
+        self.problem, self.options = problem, options
+
+    def text(self, flags: bool) -> str:
+        return f"{self.problem} {' or '.join(option_text(flags, *pair) for pair in self.options)}"

@@ -12,14 +12,14 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...tables.cells.parsing import is_missing, name_key
-from .cells import shape_of, shown, tidy
+from ...tables.cells.parsing import is_missing
+from ...tables.cells.text import name_key
+from .cells import Unclear, shape_of, shown, tidy
 from .splitting import Row, filled, usual_width
-from .totals import ends_in_sum, find_totals
+from .totals import find_totals
 
 TOP_ROWS = 120  # how far down we look for the header
-TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt):?")
-AVERAGE = re.compile(r"(?i)(average|mean):?")
+SUMMARY = re.compile(r"(?i)((grand )?totals?|average|mean):?")
 REMARK = re.compile(r"(?i)(sources?|notes?) ?:|(generated|exported|copyright|end of) |[*©] ?\w")
 
 
@@ -143,10 +143,8 @@ def is_header(row: Row, profile: Profile, predicting: bool) -> bool:
         return 2 * again < len(row.cells) + are_names
     verdict = numbers_are_names(values, profile)
     if verdict is None or (labels and not verdict):
-        raise ValueError(
-            f"line {row.line}, {shown(' '.join(row.cells))}, could be column names or data; "
-            "say which with header=True or header=False"
-        )
+        problem = f"line {row.line}, {shown(' '.join(row.cells))}, could be column names or data"
+        raise Unclear(f"{problem}; say which with", ("header", True), ("header", False))
     return verdict
 
 
@@ -160,9 +158,11 @@ def find_first_data(profile: Profile, start: int, sure: bool) -> int:
         # "price" above 1,5 and 2,5 may as well name one column with decimal commas.
         adjacent = len(cells) == 1 and profile.top[start].line == line + 1
         if not sure and adjacent and (profile.width == 2 or cells[0].isidentifier()):
-            raise ValueError(
-                f"line {line}, {shown(cells[0])}, is one cell above rows of {profile.width}; if it "
-                'is a title use header=False, and if it names the only column use separator="tab"'
+            raise Unclear(
+                f"line {line}, {shown(cells[0])}, is one cell above rows of {profile.width}; say "
+                "whether it is a title or names the only column, with",
+                ("header", False),
+                ("separator", "tab"),
             )
     return start + 1
 
@@ -177,19 +177,15 @@ def is_units(cells: list[str], profile: Profile) -> bool:
 
 
 def is_footer(rows: list[Row], profile: Profile) -> bool:
-    """Whether the last of the rows is a total or a remark."""
+    """Whether the last of the rows is a remark, or a summary that need not add up."""
     cells = tidy(rows[-1].cells)
     i, label = next((i, cell) for i, cell in enumerate(cells) if cell)
-    if (TOTAL.fullmatch(label) and len(rows) > 2) or (AVERAGE.fullmatch(label) and len(rows) > 20):
+    if SUMMARY.fullmatch(label) and len(rows) > 20:
         # It is a summary, unless the word is one of the column's categories.
         return not any(row.cells[i : i + 1] == rows[-1].cells[i : i + 1] for row in rows[:-1])
     if len(cells) == 1 < profile.width:
         return shape_of(label) == "text"
-    if REMARK.match(label) and (len(cells) != profile.width or fill(cells) == 1):
-        return True
-    sums = [i for i in profile.values(cells) if profile.shapes[i] == "number"]
-    beyond_chance = len(rows) > 3 and len(sums) * len(rows) > 10
-    return beyond_chance and all(ends_in_sum(rows, i) for i in sums)
+    return bool(REMARK.match(label)) and (len(cells) != profile.width or fill(cells) == 1)
 
 
 def check_widths(rows: list[Row], width: int) -> None:
@@ -197,10 +193,11 @@ def check_widths(rows: list[Row], width: int) -> None:
     for line, cells in rows:
         if len(cells) != width:
             other = next((f"line {row.line}" for row in rows if len(row.cells) == width), None)
-            raise ValueError(
+            raise Unclear(
                 f"line {line}, starting {shown(cells[0])}, has {len(cells)} cell(s) where "
                 f"{other or 'the header'} has {width}; give every row the same number, put "
-                "quotes around cells that hold the separator, or check separator="
+                "quotes around cells that hold the separator, or check",
+                ("separator", None),
             )
 
 
@@ -229,9 +226,25 @@ def skipped(rows: list[Row], what: str) -> list[str]:
     return [f"Skipped line {rows[0].line}{more}: {what}."]
 
 
+def fill_short_rows(rows: list[Row]) -> list[str]:
+    """Some programs leave out the empty cells at a row's end. Put them back, if most rows do."""
+    width = usual_width(rows[1:])
+    head = next((row for row in rows[:TOP_ROWS] if len(row.cells) >= width), rows[0])
+    full = [row for row in rows if len(row.cells) == len(head.cells) and row.cells[-1].strip()]
+    if len(head.cells) <= width or len(full) < 2:
+        return []
+    short = [
+        row for row in rows if row.line > head.line and width <= len(row.cells) < len(head.cells)
+    ]
+    for row in short:
+        row.cells.extend([""] * (len(head.cells) - len(row.cells)))
+    return [f"{len(short):,} rows end early, from line {short[0].line}: the rest counts as empty."]
+
+
 def find_layout(lines: list[Row], header: bool | None, expected: Sequence[str] | None) -> Layout:
     """Tell the header and the data from what surrounds them."""
     rows = filled(lines)
+    notes = fill_short_rows(rows)
     comments = next((i for i, row in enumerate(rows) if not row.cells[0].startswith("#")), 0)
     offset = max(0, comments - 1)  # the last comment may be the header
     top = [Row(line, tidy(cells)) for line, cells in rows[offset : offset + TOP_ROWS]]
@@ -245,7 +258,7 @@ def find_layout(lines: list[Row], header: bool | None, expected: Sequence[str] |
     if not has_header:
         start = find_first_data(profile, start, sure=header is False)
     start += offset
-    notes = skipped(rows[:start], "above the table")
+    notes += skipped(rows[:start], "above the table")
     names = rows[start].cells if has_header else None
     body = rows[start + has_header :]
     if names and len(body) > 1 and is_units(tidy(body[0].cells), profile):
@@ -264,15 +277,18 @@ def find_layout(lines: list[Row], header: bool | None, expected: Sequence[str] |
     notes += skipped(footers, "a total or remark below the table")
 
     if not body:
-        raise ValueError("the file has no rows of data; if its one row is data, use header=False")
+        raise Unclear(
+            "the file has no rows of data; if its one row is data, use", ("header", False)
+        )
     check_widths(body, profile.width)
     if names:  # which may differ from the rows in empty cells at the end, and in no other way
         unnamed = (cell.strip() for row in body for cell in row.cells[len(names) :])
         if any(unnamed) or any(tidy(names[profile.width :])):
             check_widths(body, len(names))
-    if expected:  # each row of empty cells gets its prediction, so that the rows stay in step
-        first, last = rows[start].line, body[-1].line
-        empty = [row for row in without(lines, rows) if first < row.line < last]
-        blank = [""] * profile.width
-        body += [Row(line, blank) for line, cells in empty if (len(cells) or 1) == len(blank)]
+    # In predicting, each row of empty cells gets its answer, so that the rows stay in step.
+    blank, last = [""] * profile.width, body[-1].line if expected else 0
+    for line, cells in without(lines, rows):
+        is_between = line < last and (len(cells) or 1) == len(blank)
+        if line > rows[start].line and (is_between or cells == blank == [""]):
+            body.append(Row(line, blank))
     return Layout(names, sorted(body), notes)

@@ -8,13 +8,15 @@ file has two readings, stop and name the line, the value and the fix.
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from typing import IO, Any, Union
 
 from ...tables.cells.kinds import checked_numbers, column_kind, is_sign
-from ...tables.cells.parsing import amount_in, missing_texts, name_key
+from ...tables.cells.parsing import amount_in, decimal_mark, missing_texts
 from ...tables.cells.table import Table
-from .cells import TWO_READINGS, composed, find_decimal, shown, tidy
+from ...tables.cells.text import name_key
+from .cells import Unclear, composed, shown, tidy
 from .layout import Layout, find_layout
 from .selection import Names, select_columns
 from .splitting import ONE_COLUMN, SEPARATORS, read_rows, read_text
@@ -22,6 +24,7 @@ from .spreadsheet import csv_text
 
 __all__ = ["CsvTable", "csv_text", "name_key", "read_csv", "read_table", "select_columns"]
 
+TWO_READINGS = re.compile(r"[^\d.,]*[1-9]\d{0,2}([.,])\d{3}[^\d.,eE]*")  # 1.234 or 1,234
 Source = Union[str, "os.PathLike[str]", IO[str], IO[bytes]]
 
 
@@ -31,7 +34,13 @@ class CsvTable(Table):
     names: list[Any]  # all text
 
     def __init__(
-        self, path: str, layout: Layout, separator: str, decimal: str | None, least_width: int
+        self,
+        path: str,
+        layout: Layout,
+        separator: str,
+        decimal: str | None,
+        least_width: int,
+        flags: bool,
     ) -> None:
         columns = transposed([row.cells for row in layout.rows])
         header = [" ".join(cell.split()) for cell in tidy(layout.header or [])]
@@ -39,7 +48,7 @@ class CsvTable(Table):
         while len(columns) > least_width and not header[-1] and not any(tidy(columns[-1])):
             del columns[-1], header[-1]  # made by a separator at the end of each line
         super().__init__(list(unique_names(header)), columns, [row.line for row in layout.rows])
-        self.path, self.separator, self.row_word = path, separator, "line"
+        self.path, self.separator, self.row_word, self.flags = path, separator, "line", flags
         self.has_header, self.marks_encoding = layout.header is not None, False
         self._raw, self._names = dict(self.columns), Names(self.names)
         texts = {name: "".join(self.distinct(name)) for name in self.names}
@@ -48,9 +57,8 @@ class CsvTable(Table):
                 self.columns[name] = list(map(composed, self.columns[name]))
                 del self.sets[name]
         marked = [name for name, text in texts.items() if "." in text or "," in text]
-        # Where commas are decimal marks, spreadsheets separate with semicolons or tabs.
-        usual = None if separator in ";\t" else "."
-        self.decimal = decimal or find_decimal(map(self.columns.__getitem__, marked), usual)
+        votes = [decimal_mark(self.distinct(name)) for name in marked]
+        self.decimal = decimal or (max(".,", key=votes.count) if any(votes) else "")
         for name in [] if self.decimal else marked:
             self._doubt(name)
         self.notes = list(self._decisions(layout, header))
@@ -80,7 +88,7 @@ class CsvTable(Table):
         except ValueError as error:
             raise ValueError(f"{self.path}: {error}") from None
         written = "".join(cell for cell, number in numbers.items() if number is not None)
-        if role["kind"] != "date" and not set(written) & {role["decimal"], *"eE%．％"}:
+        if role["kind"] != "date" and not set(written) & {role["decimal"] or ".", *"eE%．％"}:
             for cell, number in numbers.items():  # whole numbers stay exact, however long
                 if number is not None:
                     numbers[cell] = int(cell if cell.isdecimal() else number)
@@ -115,10 +123,13 @@ class CsvTable(Table):
     def _doubt(self, name: str) -> None:
         """In a file with no clue, 1.234 has two sizes. That matters only if the column is used."""
         for row, cell in enumerate(self.columns[name]):
-            if TWO_READINGS.fullmatch(cell) and amount_in(cell, "."):
+            # Where commas are decimal marks, spreadsheets separate with semicolons or tabs.
+            match = TWO_READINGS.fullmatch(cell)
+            if match and amount_in(cell, ".") and (match[1] == "," or self.separator in ";\t"):
                 self.doubts[name] = (
                     f"{self.place(row)}, column {shown(name)}: {shown(cell)} could hold a decimal "
-                    'mark or a thousands mark; say which with decimal="." or decimal=","'
+                    f"mark or a thousands mark; say which with {self.option('decimal', '.')} or "
+                    + self.option("decimal", ",")
                 )
                 return
 
@@ -153,11 +164,12 @@ def read_table(
     decimal: str | None = None,
     header: bool | None = None,
     expected: Sequence[str] | None = None,
+    flags: bool = False,
 ) -> CsvTable:
     """Read a CSV file, by its path or already open. Options left as None are decided from it.
 
     `expected` lists the columns that a model was trained on, which help to find the header. A row
-    of empty cells is then a row to predict for.
+    of empty cells is then a row to predict for. With `flags`, messages name `--header` and so on.
     """
     if decimal not in (None, ".", ","):
         raise ValueError(f'use decimal="." or decimal=",", not {decimal!r}')
@@ -172,9 +184,10 @@ def read_table(
         del text
         layout = find_layout(rows, header, expected)
     except ValueError as error:
-        raise ValueError(f"{name}: {error}") from None
+        problem = error.text(flags) if isinstance(error, Unclear) else error
+        raise ValueError(f"{name}: {problem}") from None
     least_width = len(expected) if expected and layout.header is None else 1
-    table = CsvTable(name, layout, separator, decimal, least_width)
+    table = CsvTable(name, layout, separator, decimal, least_width, flags)
     table.marks_encoding = marks_encoding
     return table
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 
-from ...tables.cells.parsing import name_key
+from ...tables.cells.text import name_key
 from .cells import composed, shown
 
 

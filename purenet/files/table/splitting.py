@@ -17,9 +17,9 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from ...tables.cells.parsing import name_key
+from ...tables.cells.text import name_key
 from ..pieces import read_at_most
-from .cells import is_number, shown
+from .cells import Unclear, is_number, shown
 
 MAX_MEGABYTES = 500
 MAX_COLUMNS = 100_000
@@ -69,20 +69,16 @@ def read_text(source: Any, encoding: str) -> str:
     try:
         text = data.decode(encoding)
     except LookupError:
-        raise ValueError(f'{shown(encoding)} is unknown; try encoding="cp1252"') from None
+        raise Unclear(f"{shown(encoding)} is unknown; try", ("encoding", "cp1252")) from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         likely = "utf-16" if start[:2] in (b"\xff\xfe", b"\xfe\xff") else "cp1252"
-        raise ValueError(
-            f"line {line} is not {encoding} text; save the file as UTF-8, "
-            f'or name its encoding, such as encoding="{likely}"'
-        ) from None
+        problem = f"line {line} is not {encoding} text; save it as UTF-8, or name its encoding:"
+        raise Unclear(problem, ("encoding", likely)) from None
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise ValueError(
-            f"line {line} holds a NUL character, which text does not; remove it, "
-            'or if the file is UTF-16 use encoding="utf-16"'
-        )
+        problem = f"line {line} holds a NUL character, which text does not; remove it, or try"
+        raise Unclear(problem, ("encoding", "utf-16"))
     return text
 
 
@@ -91,7 +87,7 @@ def parse_separator(spelling: str) -> str:
     by_name = {name: character for character, name in SEPARATORS.items()} | {"\\t": "\t"}
     separator = by_name.get(spelling.lower(), spelling)
     if len(separator) != 1 or separator in '"\r\n\0':
-        raise ValueError(f"separator= is one character, tab or space, not {shown(spelling)}")
+        raise ValueError(f"a separator is one character, tab or space, not {shown(spelling)}")
     return separator
 
 
@@ -134,6 +130,8 @@ def parse_lines(lines: list[str], separator: str, quotes: bool, check: bool) -> 
                 list(csv.reader(lines[done : reader.line_num], reader.dialect, strict=True))
             if check and len(cells) > MAX_COLUMNS:
                 raise ValueError(f"line {done + 1} is over the limit of {MAX_COLUMNS:,} columns")
+            if cells == [""] and not lines[done].strip():  # unlike "", which is an empty cell
+                cells = []
             rows.append(Row(done + 1, list(map(sys.intern, cells))))  # equal cells share memory
             done = reader.line_num
     except csv.Error:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from .parsing import DIGITS, amount_in, is_missing, pieces_of
+from .parsing import amount_in, hours_in
+from .text import DIGITS, is_digits, tokens, trimmed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,47 +26,56 @@ def day_number(year: int, month: int, day: int) -> int:
     return 365 * y + y // 4 - y // 100 + y // 400 + (153 * m + 2) // 5 + day - 719469
 
 
-def month_and_day(days: int) -> tuple[int, int]:
-    """The reverse of `day_number`, less the year."""
+def calendar_date(days: int) -> tuple[int, int, int]:
+    """The reverse of `day_number`."""
     year = 1971 + days * 400 // 146097
     while day_number(year, 3, 1) > days:
         year -= 1
     since_march = days - day_number(year, 3, 1)
     m = (5 * since_march + 2) // 153
-    return (m + 2) % 12 + 1, since_march - (153 * m + 2) // 5 + 1
+    return year + (m > 9), (m + 2) % 12 + 1, since_march - (153 * m + 2) // 5 + 1
 
 
-def days_in(cell: Cell, day_first: bool) -> float | None:
+def days_in(cell: Cell, day_first: bool, zone: float | None = None) -> float | None:
     """The cell's date in days since 1970, with the time of day as a fraction; or None.
+
+    A time that gives its offset from UTC is moved into the `zone`, itself hours from UTC.
 
     >>> days_in("2 Jan 1970 6:00 PM", True), days_in("01/02/70", False), days_in(19700102, True)
     (1.75, 1.0, 1.0)
     """
-    if is_missing(cell):
-        return None
-    text = str(cell).strip().lower()
+    text = trimmed(str(getattr(cell, "start_time", cell))).lower()  # a period of pandas has one
     amount = amount_in(text, ".")
     if amount and not amount[1]:
         if 19000000 < amount[0] < 22000000:
             return days_written(f"{text[:4]}-{text[4:6]}-{text[6:8]}", False)
-        if 10_000 < amount[0] < 80_000:  # a spreadsheet's serial number
+        if 10_000 < amount[0] < 80_000:  # a spreadsheet's serial number, for models of version 2
             return amount[0] - 25569
         seconds = amount[0] / 1000 if amount[0] > 1e11 else amount[0]  # Unix time
         return seconds / 86400 if 1e8 < seconds < 5e9 else None
-    return days_written(text, day_first) if len(text) < 50 else None
+    head, _, tail = text.partition(":")
+    date, hours = head.rstrip(DIGITS) if tail else text, None if tail else 0.0
+    if is_digits(tail[:1]):
+        half = tail.lstrip(DIGITS + ":.,").replace(".", "").replace(" ", "")[:2]
+        hours = hours_in(f"{head[len(date) :]}:{tokens(tail)[0]}{half * (half in ('am', 'pm'))}")
+    days, offset = days_written(date, day_first) if len(text) < 50 else None, utc_offset(text)
+    if days is None or hours is None:
+        return None
+    return days + (hours if zone is None or offset is None else hours - offset + zone) / 24
 
 
-def days_written(text: str, day_first: bool) -> float | None:
-    pieces, time = pieces_of(text), 0.0
-    if ":" in pieces[1:-1]:
-        at = pieces.index(":", 1)
-        pieces, clock = pieces[: at - 1], pieces[at - 1 :]
-        if (clock[0] + clock[2]).strip(DIGITS):
-            return None
-        hour = int(clock[0])
-        if "am" in clock or "pm" in clock:
-            hour = hour % 12 + 12 * ("pm" in clock)
-        time = (hour + int(clock[2]) / 60) / 24
+def utc_offset(cell: Cell) -> float | None:
+    """The hours that follow a time, as in 09:00+01:00, 09:00 GMT-0530 or 09:00Z."""
+    tail = str(cell).strip().lower().partition(":")[2]
+    for sign, mark in [(1, "+"), (-1, "-")]:
+        digits = tail.partition(mark)[2].replace(":", "").split(" ")[0]
+        if is_digits(digits):
+            return sign * (int(digits[:-2]) + int(digits[-2:]) / 60 if digits[2:] else int(digits))
+    return 0.0 if tail[-1:] == "z" or tail[-3:] in ("utc", "gmt") else None
+
+
+def days_written(text: str, day_first: bool) -> int | None:
+    pieces = tokens(text)
     parts, named = [p for p in pieces if p[0] in DIGITS], 0
     for p in pieces:
         month = MONTH_NUMBERS.get(p[:3], MONTH_NUMBERS.get(p[:4], 0))
@@ -88,7 +98,7 @@ def days_written(text: str, day_first: bool) -> float | None:
     if year < 100:
         year += 2000 if year < 50 else 1900
     days = day_number(year, month, day)
-    return days + time if 1500 < year < 2500 and month_and_day(days) == (month, day) else None
+    return days if 1500 < year < 2500 and calendar_date(days) == (year, month, day) else None
 
 
 def shows_day_first(cells: Iterable[Cell]) -> bool | None:
@@ -97,17 +107,24 @@ def shows_day_first(cells: Iterable[Cell]) -> bool | None:
     readings = [(days_in(head, True), days_in(head, False)) for head in heads]
     votes = sum([(a is not None) - (b is not None) for a, b in readings])
     if not votes and len(heads) > 5:
-        days = [{month_and_day(int(r[k] or 0))[1] for r in readings} for k in (0, 1)]
+        days = [{calendar_date(int(r[k] or 0))[2] for r in readings} for k in (0, 1)]
         votes = (len(days[0]) == 1) - (len(days[1]) == 1)
     return votes > 0 if votes else None
+
+
+def date_text(days: float) -> str:
+    """As ISO 8601 writes it, with the time unless that is midnight."""
+    whole, minutes = divmod(round(days * 1440), 1440)
+    year, month, day = calendar_date(whole)
+    return f"{year}-{month:02}-{day:02}" + f" {minutes // 60:02}:{minutes % 60:02}" * (minutes > 0)
 
 
 def calendar_words(days: float) -> list[str]:
     """The weekday, month and hour; then names for the day itself, by which holidays are known."""
     whole = int(days // 1)
     weekday, hour = (whole + 3) % 7, int(24 * (days - whole) + 0.001)
-    month, day = month_and_day(whole)
+    _, month, day = calendar_date(whole)
     words = [f"weekday {weekday}", f"month {month}", f"hour {hour}", f"day {day}"]
     words += [f"{month}-{day}", f"{month}-week {(day - 1) // 7}"]
     words.append(f"{month}-weekday {weekday} #{(day - 1) // 7}")
-    return words + [f"{month}-weekday {weekday} last"] * (month_and_day(whole + 7)[0] != month)
+    return words + [f"{month}-weekday {weekday} last"] * (calendar_date(whole + 7)[1] != month)

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from ...checks.arguments import adds_up, shown
-from .dates import days_in, shows_day_first
+from .dates import days_in, shows_day_first, utc_offset
 from .parsing import (
     CURRENCIES,
-    DIGITS,
     amount_in,
     by_frequency,
     decimal_mark,
@@ -15,6 +14,7 @@ from .parsing import (
     lacks_number,
     tally,
 )
+from .text import DIGITS, is_digits, lowered, trimmed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,32 +28,34 @@ if TYPE_CHECKING:
     class Reading(TypedDict, total=False):
         """How text becomes a number."""
 
-        decimal: str
+        decimal: str  # or "", if nothing showed it
         unit: str
         day_first: bool  # only dates have this
+        zone: float  # hours from UTC, for times that give theirs
 
     class Role(Reading, total=False):
         name: Name
         kind: str  # "number", "date", "category", "words" or "ignored"
+        asked: str  # the argument that names it, if any
         why: str  # of an ignored column: "id", "group", "constant", ...
         remedy: str  # the argument that would use it, if any
+        orders: bool  # whether the rows are put in time order by this column
+        trend: str  # and if so, one of TRENDS
         brightest: float  # of a pixel: the value that counts as 1
-
-
-NUMERIC_REMEDY = "or name the column in numeric= to count such cells as missing"
 
 
 def column_kind(table: Table, name: Name) -> Role:
     """The kind is "number" (perhaps with typos), "date", "text" or "empty"."""
     if are_plain(table.distinct(name)) and not are_codes(table.distinct(name)):
-        return {"name": name, "kind": "number", "decimal": table.decimal or ".", "unit": ""}
+        return {"name": name, "kind": "number", "decimal": table.decimal, "unit": ""}
     cells = [cell for cell in table.distinct(name) if not is_missing(cell)]
-    decimal = decimal_mark(cells, table.decimal)
+    shown_mark = column_mark(table, name)
+    decimal = shown_mark or "."
     amounts = {cell: amount_in(cell, decimal) for cell in cells}
     units = tally([unit_key(a[1]) for a in amounts.values() if a and a[0]])
     signs = [unit for unit in by_frequency(units) if unit and is_sign(unit)]
     unit = (by_frequency(units) + [""])[0] or (signs + [""])[0]
-    role: Role = {"name": name, "kind": "text", "decimal": decimal, "unit": unit}
+    role: Role = {"name": name, "kind": "text", "decimal": shown_mark, "unit": unit}
     numbers = {cell for cell, a in amounts.items() if a and suits(a, unit)}
     odd = {cell for cell in cells if cell not in numbers and not lacks_number(cell)}
     few = max(4, min(12, len(table.lines) // 2))
@@ -61,6 +63,8 @@ def column_kind(table: Table, name: Name) -> Role:
         role["kind"] = "empty"
     elif len(odd) > len(numbers) and are_dates(odd):
         role["kind"], role["day_first"] = "date", bool(shows_day_first(odd))
+        if zones := by_frequency(tally([z for z in map(utc_offset, odd) if z is not None])):
+            role["zone"] = zones[0]
     elif not is_sign(unit) and len(numbers) <= few and not has_fractions(numbers, decimal):
         return role  # 3G and 4G are names
     elif numbers and not are_codes(numbers):
@@ -71,8 +75,16 @@ def column_kind(table: Table, name: Name) -> Role:
     return role
 
 
+def column_mark(table: Table, name: Name) -> str:
+    """The file's decimal mark, unless no marked cell can be read with it: then the column's own."""
+    cells = table.distinct(name)
+    marked = [c for c in cells if isinstance(c, str) and ("." in c or "," in c)]
+    is_usual = table.decimal and any(amount_in(cell, table.decimal) for cell in marked)
+    return table.decimal if is_usual else decimal_mark(cells) or table.decimal
+
+
 def unit_key(unit: str) -> str:
-    return unit if is_sign(unit) else unit.lower().rstrip("s") or unit  # 1 day, 2 days
+    return unit if is_sign(unit) else lowered(unit).rstrip("s") or unit  # 1 day, 2 days
 
 
 def is_sign(unit: str) -> bool:
@@ -93,8 +105,8 @@ def are_dates(cells: set[Cell]) -> bool:
 
 def are_codes(numbers: set[Cell]) -> bool:
     """Whether these digits are labels: some start with a zero, or are too long for 64 bits."""
-    return all(isinstance(cell, str) and cell.strip().isdigit() for cell in numbers) and any(
-        (cell[0] == "0" and len(cell.strip()) > 1) or len(cell) > 19 for cell in numbers
+    return all(isinstance(cell, str) and is_digits(trimmed(cell)) for cell in numbers) and any(
+        (cell[0] == "0" and len(trimmed(cell)) > 1) or len(cell) > 19 for cell in numbers
     )
 
 
@@ -126,18 +138,19 @@ def numbers_by_cell(reading: Reading, table: Table, name: Name) -> dict[Cell, fl
     cells = table.distinct(name)
     if "day_first" in reading:
         order = shows_day_first(cells)
-        return {c: days_in(c, reading["day_first"] if order is None else order) for c in cells}
-    if name in table.doubts:
+        order = reading["day_first"] if order is None else order
+        return {cell: days_in(cell, order, reading.get("zone")) for cell in cells}
+    if name in table.doubts and not reading["decimal"]:
         raise ValueError(table.doubts[name])
     if reading["unit"] != "%" and are_plain(cells):
         return dict(zip(cells, map(float, cells)))
-    decimal = decimal_mark(cells, table.decimal or reading["decimal"])
+    decimal = column_mark(table, name) or reading["decimal"] or "."
 
     def number(cell: Cell) -> float | None:
         a = amount_in(cell, decimal)
-        if a and (not isinstance(cell, str) or suits(a, reading["unit"] or sign_of(a))):
-            return a[0]
-        return None
+        # A sign such as $ or % may turn up where there was none. The o of 8o may not.
+        unit = reading["unit"] or (a[1] if a and is_sign(a[1]) else "")
+        return a[0] if a and (not isinstance(cell, str) or suits(a, unit)) else None
 
     return {cell: number(cell) for cell in cells}
 
@@ -153,11 +166,6 @@ def odd_rows(numbers: dict[Cell, float | None], cells: list[Cell]) -> list[int]:
     return [i for i, cell in enumerate(cells) if cell in odd] if odd else []
 
 
-def sign_of(amount: tuple[float, str]) -> str:
-    """A sign such as $ or % may turn up where there was none. The o of 8o may not."""
-    return amount[1] if is_sign(amount[1]) else ""
-
-
 def checked_numbers(
     role: Role, table: Table, lenient: bool, remedy: str = ""
 ) -> dict[Cell, float | None]:
@@ -171,9 +179,10 @@ def checked_numbers(
         cell, such = cells[odd[0]], f" ({len(odd)} such cells)" if len(odd) > 1 else ""
         is_amount = amount_in(cell, ".") or amount_in(cell, ",")
         like = " with the unit and decimal mark of the rest" if is_amount else ""
+        usual = f"or name the column in {table.option('numeric')} to count such cells as missing"
         raise ValueError(
             f"{table.place(odd[0])}, column {name}: {shown(cell)} is not a number{like}{such}; "
-            f"correct it, {remedy or NUMERIC_REMEDY}"
+            f"correct it, {remedy or usual}"
         )
     return numbers
 

@@ -9,6 +9,8 @@ from __future__ import annotations
 
 from math import isfinite
 
+from .text import DIGITS, folded, is_capitals, is_digits, lowered, trimmed
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
@@ -33,20 +35,21 @@ CURRENCY_NAMES = (
 CURRENCIES = CURRENCY_NAMES.split() + list("$€£¥₹₩₽₺")
 # The typographic minus and dash, thin spaces, and the full-width forms of East Asian keyboards.
 LOOKALIKES = dict(zip("−–’\xa0\u2009\u202f０１２３４５６７８９．，－＋％", "--'   0123456789.,-+%"))
-DIGITS = "0123456789"
 
 
 def is_missing(cell: Cell) -> bool:
+    if isinstance(cell, (int, float)):
+        return cell != cell
+    text = trimmed(str(cell))
     if not isinstance(cell, str):
-        return cell is None or type(cell).__name__ == "NAType" or bool(cell != cell)  # NaN, NaT
-    text = cell.strip()
-    is_error = text[:1] == "#" and text[-1] in "!?" and text.isupper() and " " not in text
+        return text in ("None", "<NA>", "jsnull") or bool(cell != cell)  # pandas, JavaScript; NaT
+    is_error = text[:1] == "#" and text[-1] in "!?" and is_capitals(text) and " " not in text
     return not text or text in MISSING or is_error  # Excel's, in any language: #DIV/0!, #WERT!
 
 
 def lacks_number(cell: Cell) -> bool:
     """Whether the cell is a way to write "no value" in a column of numbers."""
-    text = cell.strip() if isinstance(cell, str) else ""
+    text = trimmed(cell) if isinstance(cell, str) else ""
     is_error = text[:3] == "###" or text[:4] == "Err:" or text[:1] + text[2:3] == "#/"  # as in #N/V
     return is_missing(cell) or is_error or text.lower() in NO_NUMBER
 
@@ -66,8 +69,10 @@ def amount_in(cell: Cell, decimal: str) -> Amount:
         bare = (cell[1:] if cell[:1] == "-" else cell).replace(".", "", int(decimal == "."))
         if not bare or bare.strip(DIGITS):
             spelling, unit = respell(cell, decimal)
-    elif hasattr(cell, "total_seconds"):
+    elif hasattr(cell, "seconds"):  # a duration
         spelling = cell.total_seconds()
+    elif hasattr(cell, "hour") and not hasattr(cell, "year"):  # a time of day
+        spelling, unit = cell.hour + cell.minute / 60 + cell.second / 3600, ":"
     try:
         number = float(spelling)
     except (TypeError, ValueError, OverflowError):
@@ -75,13 +80,12 @@ def amount_in(cell: Cell, decimal: str) -> Amount:
     return (number, unit) if isfinite(number) else None
 
 
-def respell(cell: str, decimal: str) -> tuple[str | None, str]:
+def respell(cell: str, decimal: str) -> tuple[str | float | None, str]:
     """A number as Python writes it, or None; and its unit."""
     cell = "".join([LOOKALIKES.get(c, c) for c in cell])
-    text, unit = cell.strip(), ""
-    clock = text.split(":")
-    if 1 < len(clock) < 4 and all(part and not part.strip(DIGITS) for part in clock):
-        return str(sum([float(part) / 60**k for k, part in enumerate(clock)])), ":"  # 8:30 is 8.5
+    text, unit = trimmed(cell), ""
+    if ":" in text:
+        return hours_in(text), ":"
     for sign in CURRENCIES:
         if sign in text and not unit:
             before, after = text.split(sign, 1)
@@ -96,21 +100,30 @@ def respell(cell: str, decimal: str) -> tuple[str | None, str]:
     end = len(text) - len(text.lstrip(DIGITS + "+-., '"))
     text, rest = text[:end].strip(), text[end:]
     exponent = "e-2" if rest == "%" else ""
-    if rest[:1] in "eE" and rest[-1:].isdigit():
+    if rest[:1] in "eE" and is_digits(rest[-1:]):
         exponent, rest = rest, ""
     elif rest and (unit or not is_unit(rest)):
         return None, ""
     sign = text[:1] if text[:1] in "+-" else ""
     parts = text[len(sign) :].split(decimal)
     parts[0] = without_thousands(parts[0], "," if decimal == "." else ".")
-    digits = "".join(parts)
-    is_sound = digits and not digits.strip(DIGITS) and "_" not in exponent
+    is_sound = is_digits("".join(parts)) and "_" not in exponent
     return (sign + ".".join(parts) + exponent if is_sound else None), unit or rest
+
+
+def hours_in(text: str) -> float | None:
+    """8:30 is 8.5, and 3:00 p.m. is 15."""
+    clock = text.rstrip("AaPpMm. ")
+    parts, half = clock.split(":"), text[len(clock) :].lower().replace(".", "").replace(" ", "")
+    if len(parts) > 3 or not all(map(is_digits, parts)) or half not in ("", "am", "pm"):
+        return None
+    hours = sum([float(part) / 60**k for k, part in enumerate(parts)])
+    return hours % 12 + 12 * (half == "pm") if half else hours
 
 
 def is_unit(text: str) -> bool:
     """Such as kg, m2, °C, km/h or sq ft."""
-    return len(text.split()) <= 2 and text[0] not in "_:/$" and not set(text[:-1]) & set(DIGITS)
+    return len(text.split()) <= 2 and text[0] not in "_/$" and not set(text[:-1]) & set(DIGITS)
 
 
 def without_thousands(whole: str, mark: str) -> str:
@@ -121,14 +134,14 @@ def without_thousands(whole: str, mark: str) -> str:
     return "".join(groups) if is_even and 0 < sizes[0] < 4 and whole[0] != "0" else whole
 
 
-def decimal_mark(cells: Iterable[Cell], usual: str | None) -> str:
-    """A column's mark: the `usual` one if any cell reads with it, or else by a vote."""
+def decimal_mark(cells: Iterable[Cell]) -> str:
+    """The mark with which more of these cells are numbers; or "". 1.234 is one with either."""
     marked = sorted([c for c in cells if isinstance(c, str) and ("." in c or "," in c)])
-    marked = marked[:: 1 + len(marked) // 200]
-    if usual and any(amount_in(cell, usual) for cell in marked):
-        return usual
-    votes = sum([bool(amount_in(cell, ".")) - bool(amount_in(cell, ",")) for cell in marked])
-    return "." if votes > 0 else "," if votes else usual or "."
+    sample = marked[:: 1 + len(marked) // 200]
+    points, commas = [len([c for c in sample if amount_in(c, mark)]) for mark in ".,"]
+    if points == commas or 2 * max(points, commas) < len(sample):  # text, such as IP addresses
+        return ""
+    return "." if points > commas else ","
 
 
 def is_whole(number: float) -> bool:
@@ -138,17 +151,11 @@ def is_whole(number: float) -> bool:
 def category_text(cell: Cell) -> str:
     """One text for each value, so that 3, 3.0 and "3" are one category."""
     if isinstance(cell, str):
-        return cell.strip()
+        return trimmed(cell)
     if is_missing(cell):
         return ""
     amount = None if isinstance(cell, int) else amount_in(cell, ".")
     return str(int(amount[0])) if amount and is_whole(amount[0]) else str(cell)
-
-
-def folded(text: str) -> str:
-    """Without differences of case, spacing, a last full stop, or full-width letters."""
-    text = "".join([chr(ord(c) - 0xFEE0) if "！" <= c <= "～" else c for c in text])
-    return " ".join(text.lower().rstrip(".").split())
 
 
 def loose_spelling(text: str) -> str | float:
@@ -173,24 +180,29 @@ def by_frequency(counts: dict[T, int]) -> list[T]:
 def missing_texts(texts: Iterable[str]) -> set[str]:
     """Those that mean no value. Beside EU, or among other pairs of capitals, NA is a place."""
     missing = {text for text in texts if is_missing(text)}
-    others = set(texts) - missing
-    are_pairs = len(others) > 1 and all(len(t) == 2 and t.isupper() for t in others)
-    return missing - {"NA"} if are_pairs or others & {"EU", "EMEA", "APAC"} else missing
+    others = set(map(trimmed, set(texts) - missing))
+    are_pairs = len(others) > 1 and all(len(t) == 2 and is_capitals(t) for t in others)
+    are_places = are_pairs or others & {"EU", "EMEA", "APAC", "Europe", "Asia"}
+    return missing - {"NA"} if are_places else missing
 
 
-def one_spelling(texts: list[str]) -> list[str]:
-    """Give Ja and JA their commonest spelling, and make missing "". Aa and AA stay apart."""
-    counts = tally(texts)
-    meant = dict.fromkeys(missing_texts(counts), "")
-    initials = {text.lower() for text in counts if text not in meant} <= set("yjsontfmw")
-    are_genes = any(len(t) == 2 and t[0].islower() and t[1].isupper() for t in counts)  # aB
+def one_spelling(texts: list[str], missing: Iterable[str]) -> list[str]:
+    """Give Ja and JA their commonest spelling, and make the missing "". Aa and AA stay apart."""
+    counts, meant = tally(texts), dict.fromkeys(missing, "")
+    initials = {folded(text) for text in counts if text not in meant} <= set("yjsontfmw")
+    are_genes = any(len(t) == 2 and lowered(t[0]) == t[0] and is_capitals(t[1]) for t in counts)
     spellings: dict[str, str] = {}
     for text in by_frequency(counts):
         key = folded(text)
         if text not in meant:
             folds = len(key) > 2 or (len(set(key)) == 2 and not are_genes) or initials
-            meant[text] = spellings.setdefault(key, text) if folds else text
+            meant[text] = spellings.setdefault(key if folds else trimmed(text), text)
     return [meant[text] for text in texts]
+
+
+def category_texts(cells: list[Cell]) -> list[str]:
+    texts = for_each(category_text, cells)
+    return one_spelling(texts, missing_texts(set(texts)))
 
 
 def spelled_as(known: list[Any], cells: list[Cell]) -> list[Any]:
@@ -211,36 +223,3 @@ def for_each(function: Callable[[Cell], T], cells: list[Cell]) -> list[T]:
     """The function of each cell, worked out once for each distinct one."""
     results = {cell: function(cell) for cell in set(cells)}
     return [results[cell] for cell in cells]
-
-
-def name_key(name: str | int) -> str:
-    """The form under which names match, whatever their case and spacing.
-
-    >>> name_key(" Sepal_Length ") == name_key("sepal  length") == name_key("SepalLength")
-    True
-    """
-    key = ""
-    for word in str(name).lower().replace("_", " ").split():
-        key += " " + word if key[-1:].isdigit() and word[0].isdigit() else word  # x_1_12, x_11_2
-    return key
-
-
-def pieces_of(text: str) -> list[str]:
-    """Runs of letters, runs of digits, and single signs (such as £, or a Chinese character)."""
-    pieces: list[str] = []
-    last = ""
-    for c in text:
-        is_letter = ord(c) < 0xE00 and (c.isalpha() or ord(c) > 0xBF)
-        kind = "letter" if is_letter else "digit" if c in DIGITS else ""
-        if kind and kind == last:
-            pieces[-1] += c
-        elif not c.isspace():
-            pieces.append(c)
-        last = kind
-    return pieces
-
-
-def words_in(cell: Cell) -> list[str]:
-    """Each word once. Long numbers, which seldom recur, are known by their length alone."""
-    pieces = pieces_of(category_text(cell).lower())
-    return sorted({"#" * len(p) if len(p) > 3 and p[0] in DIGITS else p for p in pieces})

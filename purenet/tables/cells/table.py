@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from ...checks.arguments import as_list, is_sequence, pick, shown
-from .parsing import name_key
+from ...checks.arguments import as_list, is_sequence, pick, plain, shown
+from .parsing import category_text, loose_spelling
+from .text import name_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,15 +17,19 @@ if TYPE_CHECKING:
 
 
 class Table:
-    """Columns by name, or by position from 0. `lines` numbers the rows for messages."""
+    """Columns by name, or by position from 0. `lines` numbers the rows for messages.
 
-    def __init__(self, names: list[Name], columns: list[list[Cell]], lines: list[int]) -> None:
+    A column is a list of cells; or `bytes`, where a file holds pixels.
+    """
+
+    def __init__(self, names: list[Name], columns: list[Any], lines: list[int]) -> None:
         self.names, self.columns, self.lines = names, dict(zip(names, columns)), lines
         self.named, self.row_word = True, "row"
+        self.flags = False  # whether messages name the command line's options, or Python's
         self.declared: list[Name] = []  # the columns that a frame marks as categories
         self.roles: list[Role] = []  # once they are decided
-        self.decimal: str | None = None  # a file's decimal mark
-        self.doubts: dict[Name, str] = {}  # why a file's column cannot be read as numbers
+        self.decimal = ""  # a file's decimal mark, if it is given or shown
+        self.doubts: dict[Name, str] = {}  # why a file's column needs one
         self.gaps: dict[Name, int] = {}  # a dict row that lacks this key
         self.sets: dict[Name, set[Cell]] = {}
 
@@ -45,13 +50,16 @@ class Table:
     def part(self, names: list[Name], rows: list[int] | None = None) -> Table:
         columns = [self.columns[name] for name in names]
         if rows is not None:
-            columns = [pick(column, rows) for column in columns]
+            columns = [(bytes if type(c) is bytes else list)(pick(c, rows)) for c in columns]
         part = Table(names, columns, self.lines if rows is None else pick(self.lines, rows))
-        part.named, part.row_word, part.decimal = self.named, self.row_word, self.decimal
-        part.declared, part.roles, part.doubts = self.declared, self.roles, self.doubts
+        for key in ("named", "row_word", "flags", "declared", "roles", "decimal", "doubts"):
+            setattr(part, key, getattr(self, key))
         if rows is None:
-            part.gaps, part.sets = self.gaps, self.sets
+            part.gaps, part.sets = self.gaps, dict(self.sets)
         return part
+
+    def option(self, name: str, value: Any = None) -> str:
+        return option_text(self.flags, name, value)
 
     def place(self, row: int) -> str:
         return f"{self.row_word} {self.lines[row]}"
@@ -65,22 +73,47 @@ class Table:
 
     def chosen(self, wanted: Any, argument: str) -> list[Name]:
         """The columns that an argument names."""
-        if isinstance(wanted, (str, int)):
-            wanted = [wanted]
-        wanted = [] if wanted is None else as_list(wanted, argument)
+        wanted = one_or_more(wanted, argument)
         found = [name for name in self.find(wanted) if name is not None]
         if len(found) < len(wanted):
-            absent = shown(wanted[self.find(wanted).index(None)])
+            absent, option = shown(wanted[self.find(wanted).index(None)]), self.option(argument)
             raise ValueError(
-                f"there is no column {absent} for {argument}=: choose from {shown(self.names)}"
+                f"there is no column {absent} for {option}: choose from {shown(self.names)}"
             )
         return found
+
+
+def one_or_more(values: Any, name: str) -> list[Any]:
+    values = [] if values is None else plain(values)
+    return [values] if isinstance(values, (str, int, float)) else as_list(values, name)
+
+
+def option_text(flags: bool, name: str, value: Any = None) -> str:
+    """An option as a message names it: task="regression", or with `flags` --task regression."""
+    if flags:
+        value = {"True": "yes", "False": "no", "None": ""}.get(str(value), value)
+        return f"--{name.replace('_', '-')} {value}".strip()
+    return f'{name}="{value}"' if isinstance(value, str) else f"{name}={value}".replace("None", "")
+
+
+def without_missing(data: Any, missing: Any) -> Table:
+    """The table, with None in place of the values that are declared to be missing."""
+    table = as_table(data)
+    table = table.part(table.names)
+    keys = {loose_spelling(category_text(value)) for value in one_or_more(missing, "missing")}
+    for name in table.names if keys else []:
+        cells = table.columns[name]
+        known = {cell for cell in cells if not isinstance(cell, (list, dict))}
+        if blank := {cell for cell in known if loose_spelling(category_text(cell)) in keys}:
+            table.columns[name] = [None if cell in blank else cell for cell in cells]
+            table.sets.pop(name, None)
+    return table
 
 
 def unwrapped(values: Any) -> Any:
     """An array whose `tolist` gives usable cells, if the values are or can become an array."""
     if hasattr(values, "__array__") and not hasattr(values, "shape"):
-        values = values.__array__()
+        values = getattr(values, "__array__")()  # noqa: B009 (RestrictedPython refuses the dot)
     kind = getattr(getattr(values, "dtype", None), "kind", "")
     if kind == "c":
         raise ValueError("Complex data not supported: give each part a column of its own")
@@ -101,7 +134,7 @@ def as_table(data: Any) -> Table:
         types = [str(dtype).lower()[:4] for dtype in data.dtypes]
         table.declared = [name for name, kind in zip(names, types) if kind in ("cate", "enum")]
     else:
-        rows = [row.to_dict() if hasattr(row, "iloc") else row for row in as_list(data, "rows")]
+        rows = [r.to_dict() if hasattr(r, "iloc") else plain(r) for r in as_list(data, "rows")]
         table = table_of_dicts(rows) if rows and isinstance(rows[0], dict) else table_of_lists(rows)
     for name in table.names:
         if not isinstance(name, (str, int)):

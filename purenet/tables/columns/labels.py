@@ -13,9 +13,11 @@ from ...matrix import argmax
 from ...metrics import distinct_labels
 from ..cells.parsing import is_missing, one_spelling
 from ..cells.table import unwrapped
+from ..cells.text import trimmed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any, Union
 
     from ...checks.types import Matrix
@@ -42,12 +44,13 @@ def answer_columns(values: Any, name: str) -> tuple[list[list[Any]], bool]:
     return [list(map(plain, column)) for column in zip(*rows)], not is_sequence(answers[0])
 
 
-def read_labels(cells: list[Any]) -> list[Label | None]:
-    """Labels in one spelling, and None where there is none."""
-    texts = one_spelling([cell.strip() if isinstance(cell, str) else "" for cell in cells])
+def read_labels(cells: list[Any], missing: Iterable[str] = ()) -> list[Label | None]:
+    """The caller's labels, each in its commonest spelling; and None where there is none."""
+    texts = [cell if isinstance(cell, str) and trimmed(cell) else "" for cell in cells]
     for i, cell in enumerate(cells):
         if not is_missing(cell) and (not isinstance(cell, (str, bool, int, float)) or cell == inf):
             raise ValueError(f"labels[{i}] is {shown(cell)}: a label is text, a number or a bool")
+    texts = one_spelling(texts, list(missing) + [""])
     return [t or (None if is_missing(cell) else cell) for cell, t in zip(cells, texts)]
 
 

@@ -10,8 +10,8 @@ from __future__ import annotations
 
 from math import exp
 
-from .encoding import draw_in
-from .statistics import least_squares, mean_and_deviation, standardized, tame_reach
+from .encoding import bounded, draw_in
+from .statistics import least_squares, mean_and_deviation, standardized, tame_reach, weighted_mean
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,6 +33,9 @@ if TYPE_CHECKING:
         scales: list[Scale]
 
 
+LINE = 0.4
+
+
 def wild_rows(values: Vector) -> list[int]:
     median = sorted(values)[len(values) // 2]
     reach = tame_reach(sorted([abs(v - median) for v in values if v != median]), len(values))
@@ -42,22 +45,31 @@ def wild_rows(values: Vector) -> list[int]:
 def plan_values(values: Vector, columns: list[Encoded]) -> Scale:
     mean, deviation = mean_and_deviation(values)
     scale: Scale = {"center": mean, "scale": deviation, "line": []}
-    z = standardized(values)
-    inputs = [column["z"] for column in columns if column["z"]]
+    z, inputs = standardized(values), line_inputs(columns)
+    has_trend = any(column["plan"].get("trend") == "line" for column in columns)
     if deviation and 0 < len(inputs) <= min(30, len(values) / 5):
         line = [deviation * slope for slope in least_squares(inputs, z)]
         rest = [v - part for v, part in zip(values, line_values(line, columns, len(values)))]
         center, left = mean_and_deviation(rest)
-        if left < 0.4 * deviation:
+        if left < LINE * deviation or has_trend:
             scale = {"center": center, "scale": max(left, deviation / 100), "line": line}
     scale["never_negative"] = min(values) >= 0
     scale["skewed"] = abs(sum([v * v * v for v in z])) > 1.5 * len(z)
     return scale
 
 
+def line_inputs(columns: list[Encoded]) -> Matrix:
+    """Each number column. Time stays within its limits, unless its trend is to run on."""
+    inputs = []
+    for column in [column for column in columns if column["z"]]:
+        z = column["z"] if column["plan"].get("trend", "line") == "line" else bounded(column)
+        inputs.append([z[cell] for cell in column["cells"]])
+    return inputs
+
+
 def line_values(line: Vector, columns: list[Encoded], count: int) -> Vector:
     totals = [0.0] * count
-    for slope, z in zip(line, [column["z"] for column in columns if column["z"]]):
+    for slope, z in zip(line, line_inputs(columns) if line else []):
         totals = [total + slope * v for total, v in zip(totals, z)]
     return totals
 
@@ -84,9 +96,9 @@ def let_out(z: float, reach: float) -> float:
     return (size if size <= 6 else 5.0 + exp(size - 6)) * (1.0 if z > 0 else -1.0)
 
 
-def match_total(scale: Scale, values: Vector, predicted: Vector, weights: Vector) -> None:
+def match_total(scale: Scale, values: Vector, predicted: Vector, weights: Vector | None) -> None:
     """Stretch the predictions of a skewed amount, so that they add up as the training rows do."""
-    total, ours = [sum([v * w for v, w in zip(column, weights)]) for column in (values, predicted)]
+    total, ours = weighted_mean(values, weights), weighted_mean(predicted, weights)
     if scale["skewed"] and scale["never_negative"] and total < 2 * ours < 4 * total:
         gain = total / ours
         scale["center"], scale["scale"] = gain * scale["center"], gain * scale["scale"]

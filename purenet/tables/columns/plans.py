@@ -7,21 +7,16 @@ from math import sqrt
 from ...checks.arguments import shown
 from ..cells.dates import calendar_words
 from ..cells.kinds import read_numbers
-from ..cells.parsing import (
-    by_frequency,
-    category_text,
-    for_each,
-    is_whole,
-    one_spelling,
-    tally,
-    words_in,
-)
+from ..cells.parsing import by_frequency, category_text, category_texts, is_whole, tally
 from ..cells.table import counted, listed
+from ..cells.text import words_in
+from .encoding import z_score
 from .statistics import (
     group_means,
     is_rough,
     least_squares,
     mean_and_deviation,
+    quantile_bins,
     standardized,
     tame_reach,
     typical_size,
@@ -34,8 +29,10 @@ if TYPE_CHECKING:
     from ..cells.table import Table
     from .encoding import Plan
 
+MONTHS_FROM = 330
 MAX_CATEGORIES, MAX_WORDS = 10_000, 4000  # a column's commonest get an input each
 USUAL_QUANTILES = 32
+YEAR = 330  # days from the first to the last of twelve monthly rows, at the least
 
 
 def plan_columns(
@@ -49,6 +46,13 @@ def plan_columns(
             plan = plan_numbers(role, table, signals, quantiles)
         elif role["kind"] != "ignored":
             plan = plan_texts(role, table, notes)
+        if "center" in plan and any("orders" in other for other in table.roles):
+            # Tomorrow's numbers may leave the training range, where a network bends at random.
+            plan["limits"] = [z_score(plan, end) for end in plan["range"]]
+        if "center" in plan and "trend" in role:
+            plan["trend"] = role["trend"]
+            if role["trend"] != "level":
+                plan["limits"] = [0.0, 0.0]
         if plan["kind"] != role["kind"]:
             idle.append(role["name"])
         plan["name"], plan["position"] = role["name"] if table.named else None, position
@@ -81,10 +85,10 @@ def plan_texts(role: Role, table: Table, notes: list[str]) -> Plan:
     """The values worth an input. In all but tiny tables, one seen only once teaches nothing."""
     cells, most = table.columns[role["name"]], MAX_CATEGORIES
     if role["kind"] == "words":
-        counts = tally([word for cell in set(cells) for word in words_in(cell)])
+        counts = tally([word for cell in set(cells) for word in words_in(category_text(cell))])
         most = MAX_WORDS
     else:
-        counts = tally(one_spelling(for_each(category_text, cells)))
+        counts = tally(category_texts(cells))
     common = [text for text in by_frequency(counts) if counts[text] > 1 or len(cells) < 20][:most]
     if not common or len(counts) == 1:
         return {"kind": "ignored"}
@@ -96,13 +100,14 @@ def plan_texts(role: Role, table: Table, notes: list[str]) -> Plan:
 
 def plan_numbers(role: Role, table: Table, signals: Matrix, quantiles: int | None) -> Plan:
     plan: Plan = {"kind": role["kind"], "decimal": role["decimal"], "unit": role["unit"]}
-    if "day_first" in role:
-        plan["day_first"] = role["day_first"]
+    for key in ("day_first", "zone"):
+        if key in role:
+            plan[key] = role[key]
     if "brightest" in role:
         plan.update({"center": 0.0, "scale": role["brightest"], "fill": 0.0, "flag": False})
         plan.update({"squash": False, "range": [0.0, role["brightest"]], "typical": 0.0})
         return plan
-    numbers = read_numbers(role, table, role["name"])
+    cells, numbers = table.columns[role["name"]], read_numbers(role, table, role["name"])
     values = sorted([v for v in numbers if v is not None])
     if len(set(numbers)) == 1:
         return {"kind": "ignored"}
@@ -111,13 +116,21 @@ def plan_numbers(role: Role, table: Table, signals: Matrix, quantiles: int | Non
     distinct = sorted(set(values))
     repeats = 4 <= len(distinct) <= min(len(values) / 3, MAX_CATEGORIES)
     if role["kind"] == "date":
-        plan["values"], plan["typical"] = telling_words(numbers, signals), 0.0
+        words = tally([category_text(c) for c, v in zip(cells, numbers) if v is None])
+        plan["season"], plan["typical"] = values[-1] - values[0] >= YEAR, 0.0
+        plan["values"] = sorted(
+            set(calendar_inputs(numbers, signals)) | {w for w in words if w and words[w] > 1}
+        )
+    elif "orders" in role:
+        pass
     elif repeats and all(map(is_whole, distinct)) and any(is_rough(numbers, s) for s in signals):
         plan["values"] = sorted([category_text(v) for v, n in tally(values).items() if n > 1])
     elif quantiles != 0 and len(distinct) > (quantiles or USUAL_QUANTILES):
         count = quantiles or USUAL_QUANTILES
         knots = sorted({values[k * (len(values) - 1) // count] for k in range(count + 1)})
-        if quantiles or (len(values) >= 1000 and is_wiggly(numbers, values, signals)):
+        # The answers may go up and down along the values, as prices do along a coast.
+        bins = quantile_bins(numbers, count)
+        if quantiles or (len(values) >= 1000 and any(is_rough(bins, s) for s in signals[:2])):
             plan["knots"] = knots
     return plan
 
@@ -125,13 +138,6 @@ def plan_numbers(role: Role, table: Table, signals: Matrix, quantiles: int | Non
 def are_pixels(plans: list[Plan]) -> bool:
     """Pixels are hundreds of numbers that keep their zero, and have no typical size."""
     return len([p for p in plans if p.get("center") == 0 and p.get("typical") == 0]) >= 256
-
-
-def is_wiggly(numbers: Numbers, values: Vector, signals: Matrix) -> bool:
-    """Do the answers go up and down along the sorted values, as prices do along a coast?"""
-    bins = {value: k * USUAL_QUANTILES // len(values) for k, value in enumerate(values)}
-    binned: Numbers = [None if v is None else bins[v] for v in numbers]
-    return any(is_rough(binned, signal) for signal in signals[:2])
 
 
 def plan_scale(values: Vector) -> Plan:
@@ -153,12 +159,16 @@ def plan_scale(values: Vector) -> Plan:
     }
 
 
-def telling_words(days: Numbers, signals: Matrix) -> list[str]:
+def calendar_inputs(days: Numbers, signals: Matrix) -> list[str]:
     """Every weekday, month and hour; and those days of the year whose answers stand out."""
     rows = [i for i, day in enumerate(days) if day is not None]
     whole = [int((days[i] or 0) // 1) for i in rows]
     calendars = [calendar_words(day) for day in set(days) if day is not None]
     usual = [{words[k] for words in calendars} for k in range(3)]
+    if max(whole) - min(whole) < MONTHS_FROM:
+        usual[1] = set()
+    if 20 * len(set(whole)) < max(whole) - min(whole):
+        usual[0] = set()
     chosen = {word for words in usual if len(words) > 1 for word in words}
     for signal in signals:
         rest = [signal[i] for i in rows]

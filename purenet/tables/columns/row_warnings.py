@@ -3,46 +3,57 @@
 from __future__ import annotations
 
 from ...checks.arguments import shown
-from ..cells.kinds import numbers_by_cell, odd_rows
-from ..cells.parsing import spelled_as
+from ..cells.dates import shows_day_first
+from ..cells.kinds import numbers_by_cell, odd_rows, read_numbers
+from ..cells.parsing import category_text, spelled_as
 from ..cells.table import counted, listed
-from .encoding import matched_names
-from .statistics import typical_size
+from .statistics import far_repeats, typical_size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..cells.kinds import Numbers
     from ..cells.table import Name, Table
-    from .encoding import Plan
+    from .encoding import Encoded, Plan
 
 
-def find_problems(plans: list[Plan], table: Table) -> tuple[list[str], list[list[str]]]:
+def find_problems(columns: list[Encoded], table: Table) -> tuple[list[str], list[list[str]]]:
     """Notes on the table as a whole, and a list of warnings for each row."""
     notes: list[str] = []
     warnings: list[list[str]] = [[] for _ in table.lines]
-    for plan, name in zip(plans, matched_names(plans, table) if table.lines else []):
-        cells = table.columns.get(name, [])
+    for column in columns:
+        plan, name, cells = column["plan"], column["name"], column["cells"]
         if plan["kind"] == "category":
             new = set(spelled_as(plan["values"], list(set(cells)))) - set(plan["values"] + [""])
             if new:
                 notes.append(f"Not learned, so unknown in {shown(name)}: {listed(sorted(new))}.")
-        elif "center" in plan:
-            numbers = numbers_by_cell(plan, table, name)
-            known = [v for v in numbers.values() if v is not None]
-            far = {c for c, v in numbers.items() if v is not None and is_far(plan, v)}
-            far_rows = [i for i, cell in enumerate(cells) if cell in far] if far else []
-            for rows, what in [
-                (odd_rows(numbers, cells), "is unreadable, and counts as missing"),
-                (far_rows, "is far outside the training range"),
-            ]:
-                for i in rows:
-                    warnings[i].append(f"{name} {what}")
-                if rows:
-                    more = f" and {len(rows) - 1:,} more" if rows[1:] else ""
-                    place = f"{table.place(rows[0])}{more}, column {shown(name)}"
-                    notes.append(f"In {place}: {shown(cells[rows[0]])} {what}.")
-            if plan["typical"] and len(known) > 2:
-                notes += scale_notes(plan, name, typical_size([numbers[c] or 0 for c in cells]))
-    return notes + filled_notes(plans, table), warnings
+        if "center" not in plan:
+            continue
+        if "day_first" in plan and shows_day_first(cells) == (not plan["day_first"]):
+            order = "month" if plan["day_first"] else "day"
+            notes.append(
+                f"Unlike the training dates, those in {shown(name)} have the {order} first."
+            )
+        numbers = numbers_by_cell(plan, table, name)
+        learned = plan.get("values", [])
+        odd = [i for i in odd_rows(numbers, cells) if category_text(cells[i]) not in learned]
+        far = {c for c, v in numbers.items() if v is not None and is_far(plan, v)}
+        far_rows = [i for i, cell in enumerate(cells) if cell in far] if far else []
+        for rows, what in [
+            (odd, "is unreadable, and counts as missing"),
+            (far_rows, "is far outside the training range"),
+        ]:
+            for i in rows:
+                warnings[i].append(f"{name} {what}")
+            if rows:
+                more = f" and {len(rows) - 1:,} more" if rows[1:] else ""
+                place = f"{table.place(rows[0])}{more}, column {shown(name)}"
+                notes.append(f"In {place}: {shown(cells[rows[0]])} {what}.")
+        if plan["typical"] and len(numbers) > 2:
+            ratio = typical_size([numbers[cell] or 0 for cell in cells]) / plan["typical"]
+            if ratio and not 1 / 20 < ratio < 20:
+                how = f"{max(ratio, 1 / ratio):,.0f} times {'larger' if ratio > 1 else 'smaller'}"
+                notes.append(f"{shown(name)} is about {how} than in training: check the unit.")
+    return notes + filled_notes(columns, table), warnings
 
 
 def is_far(plan: Plan, value: float) -> bool:
@@ -52,19 +63,27 @@ def is_far(plan: Plan, value: float) -> bool:
     return is_tiny or not low - margin <= value <= high + margin
 
 
-def scale_notes(plan: Plan, name: Name, size: float) -> list[str]:
-    ratio = size / plan["typical"]
-    if not size or 1 / 20 < ratio < 20:
-        return []
-    change = f"{max(ratio, 1 / ratio):,.0f} times {'larger' if ratio > 1 else 'smaller'}"
-    return [f"The scale of {shown(name)} is about {change} than in training: check the unit."]
+def sentinel_notes(table: Table, targets: list[Numbers]) -> list[str]:
+    """Point out a code for "not measured" among the numbers of the training rows."""
+    roles = [role for role in table.roles if role["kind"] == "number" and "brightest" not in role]
+    columns = [(role["name"], read_numbers(role, table, role["name"])) for role in roles]
+    found: dict[str, list[Name]] = {}
+    for name, numbers in [("the target", numbers) for numbers in targets] + columns:
+        for value in far_repeats(numbers):
+            found.setdefault(category_text(value), []).append(name)
+    return [
+        f"{value} recurs far outside the other values of {listed(found[value])}. "
+        f"If it means no value, declare it with {table.option('missing')}"
+        for value in sorted(found)[:3]
+    ]
 
 
-def filled_notes(plans: list[Plan], table: Table) -> list[str]:
+def filled_notes(columns: list[Encoded], table: Table) -> list[str]:
     names, count = [], 0
-    for plan, name in zip(plans, matched_names(plans, table) if table.lines else []):
-        numbers = numbers_by_cell(plan, table, name) if "center" in plan else {}
-        if None in numbers.values():
-            names.append(name)
-            count += [numbers[cell] for cell in table.columns[name]].count(None)
+    for column in columns:
+        numbers = numbers_by_cell(column["plan"], table, column["name"]) if column["z"] else {}
+        learned = column["plan"].get("values", [])
+        if gaps := {c for c, v in numbers.items() if v is None and category_text(c) not in learned}:
+            names.append(column["name"])
+            count += len([cell for cell in column["cells"] if cell in gaps])
     return [f"Filled {counted(count, 'missing cell')}, in {listed(names)}."] if names else []

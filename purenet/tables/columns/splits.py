@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from ...rng import Rng
+from ..cells.kinds import column_kind, read_numbers
 from ..cells.parsing import category_text, for_each, is_missing, tally
-from .roles import named_like_person
+from ..cells.text import lowered
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,32 +14,27 @@ if TYPE_CHECKING:
     from ..cells.table import Name, Table
 
     Groups = list[list[int]]  # the rows that must stay together
+    Split = tuple[list[int], list[int]]  # the rows to train on, and to test on
 
 
-def group_column(table: Table) -> Name | None:
-    """The column whose rows stay together: the one asked for, or else preferably a person's."""
-    found = [role for role in table.roles if role.get("why") in ("group", "group, as asked")]
-    found.sort(
-        key=lambda r: (r["why"] == "group", not named_like_person(r["name"]), str(r["name"]))
-    )
-    return found[0]["name"] if found else None
+def group_columns(table: Table) -> list[Name]:
+    return [role["name"] for role in table.roles if role.get("why") == "group"]
 
 
-def find_groups(table: Table) -> Groups:
-    used = [role["name"] for role in table.roles if role["kind"] != "ignored"]
-    name = group_column(table)
-    is_prose = name is None and any(role["kind"] == "words" for role in table.roles)
-    keys = [copy_keys([table.columns[name] for name in used], name is not None, is_prose)]
-    if name is not None:
-        keys.append(for_each(owner_key, table.columns[name]))
-    return linked_rows(len(table.lines), keys)
+def find_groups(table: Table, owners: list[Any] | None = None) -> Groups:
+    """`owners` may say whose each row is, in place of a group column."""
+    keys = [for_each(owner_key, table.columns[name]) for name in group_columns(table)]
+    keys = [owners] if owners else keys
+    used = [table.columns[role["name"]] for role in table.roles if role["kind"] != "ignored"]
+    is_prose = not keys and any(role["kind"] == "words" for role in table.roles)
+    return linked_rows(len(table.lines), keys + [copy_keys(used, bool(keys), is_prose)])
 
 
 def owner_key(cell: Any) -> str | None:
-    return None if is_missing(cell) else category_text(cell).lower()
+    return None if is_missing(cell) else lowered(category_text(cell))
 
 
-def copy_keys(columns: list[list[Any]], has_owners: bool, surely: bool = False) -> list[Any]:
+def copy_keys(columns: list[list[Any]], has_owners: bool, surely: bool) -> list[Any]:
     """A key that copies of a row share, and None for other rows.
 
     Rows of a few categories are equal by chance, and must be seen on both sides to be learned.
@@ -88,9 +84,7 @@ def shuffled_strata(groups: Groups, strata: list[Any], seed: int) -> list[Groups
     return sorted(members.values(), key=lambda stratum: (len(stratum), stratum[0]))
 
 
-def split_groups(
-    groups: Groups, strata: list[Any], share: float, seed: int
-) -> tuple[list[int], list[int]]:
+def split_groups(groups: Groups, strata: list[Any], share: float, seed: int) -> Split:
     """Shuffled rows to keep and to hold out, with the same share held from every stratum.
 
     A stratum always keeps at least one group, so that every class can be learned.
@@ -107,24 +101,44 @@ def split_groups(
     return [i for i in order if i not in held], [i for i in order if i in held]
 
 
-def random_folds(groups: Groups, strata: list[Any], count: int, seed: int) -> Groups:
+def random_folds(groups: Groups, strata: list[Any], count: int, seed: int) -> list[Split]:
     folds: Groups = [[] for _ in range(count)]
     for stratum in shuffled_strata(groups, strata, seed):
         for group in stratum:
             min(folds, key=len).extend(group)
-    return folds
+    return [(sorted(set(range(len(strata))) - set(fold)), fold) for fold in folds]
 
 
-def folds_in_time(groups: Groups, days: list[Any], count: int) -> Groups:
-    """From earliest to latest. Rows of one moment stay together; those with none come first."""
-    moments: dict[float, list[int]] = {}
-    for group in groups:
-        moment = max([-1e9 if days[i] is None else days[i] for i in group])
-        moments.setdefault(moment, []).extend(group)
-    folds: Groups = [[] for _ in range(count)]
-    done = 0
-    for moment in sorted(moments):
-        rows = moments[moment]
-        folds[(2 * done + len(rows)) * count // (2 * len(days))] += rows
-        done += len(rows)
-    return folds
+def row_times(table: Table, names: list[Name]) -> list[Any]:
+    """A key that sorts the rows by these dates, numbers or texts. Rows with none come first."""
+    roles = {role["name"]: role for role in table.roles}
+    columns: list[list[Any]] = []
+    for name in names:
+        role = roles[name] if "day_first" in roles[name] else column_kind(table, name)
+        if role["kind"] == "text":
+            columns.append(for_each(category_text, table.columns[name]))
+        else:
+            columns.append([-1e300 if v is None else v for v in read_numbers(role, table, name)])
+    return list(zip(*columns))
+
+
+def splits_in_time(groups: Groups, times: list[Any], count: int, seed: int) -> list[Split]:
+    """Cut the rows into `count` periods, and pair all that came before with each but the first.
+
+    Rows of one moment stay together, unless they are so many that a period would lose its size.
+    """
+    order = Rng(seed, -3).permutation(len(groups))
+    dated = sorted([(max([times[i] for i in g]), k, g) for k, g in zip(order, groups)])
+    rows: list[int] = []
+    starts: dict[Any, int] = {}  # of each moment, among the rows
+    places = []  # where each group starts
+    for moment, _, group in dated:
+        starts.setdefault(moment, len(rows))
+        places.append(len(rows))
+        rows += group
+    cuts = []
+    for k in range(1, count if len(starts) > 1 else 0):
+        wanted = k * len(rows) / count
+        clean, rough = [min([(abs(p - wanted), p) for p in ps]) for ps in (starts.values(), places)]
+        cuts.append(clean[1] if clean[0] < len(rows) / count / 3 else rough[1])
+    return [(rows[:cut], rows[cut:end]) for cut, end in zip(cuts, cuts[1:] + [len(rows)])]

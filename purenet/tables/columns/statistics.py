@@ -25,6 +25,11 @@ def mean_and_deviation(values: Row) -> tuple[float, float]:
     return mean, span * (2 * sqrt(sum([s * s for s in shares]) / len(values)))
 
 
+def weighted_mean(values: Row, weights: Vector | None) -> float:
+    weights = weights or [1.0] * len(values)
+    return sum([v * w for v, w in zip(values, weights)]) / sum(weights)
+
+
 def standardized(values: Vector) -> Vector:
     mean, deviation = mean_and_deviation(values)
     return [(v - mean) / (deviation or 1.0) for v in values]
@@ -57,6 +62,50 @@ def group_means(keys: list[Any], signal: Vector) -> dict[Any, float]:
     for key, value in zip(keys, signal):
         means[key] += value / counts[key]
     return means
+
+
+def explained(keys: list[Any], signal: Vector) -> float:
+    """The share of a signal's variance that the keys explain, beyond chance: adjusted R²."""
+    z = standardized(signal)
+    means = group_means(keys, z)
+    left = sum([(value - means[key]) ** 2 for key, value in zip(keys, z)])
+    return 1 - left / (len(z) - len(means)) if len(z) > len(means) and any(z) else 0.0
+
+
+def quantile_bins(numbers: Numbers, count: int) -> Numbers:
+    values = sorted([v for v in numbers if v is not None])
+    bins = {value: k * count // len(values) for k, value in enumerate(values)}
+    return [None if v is None else bins[v] for v in numbers]
+
+
+def is_in_order(values: list[Any]) -> bool:
+    return sorted(values) in (values, values[::-1])
+
+
+def answers_follow(numbers: Numbers, answers: list[Any], are_classes: bool) -> bool:
+    """Whether the rows were numbered or stamped after being sorted by their answers."""
+    ordered = [
+        answers[i] for _, i in sorted([(v, i) for i, v in enumerate(numbers) if v is not None])
+    ]
+    if not are_classes:
+        return is_in_order(ordered)
+    places: dict[Any, list[int]] = {}
+    for k, answer in enumerate(ordered):
+        places.setdefault(answer, []).append(k)
+    # Sorted, the middle four fifths of a class's rows lie side by side.
+    middles = [p[len(p) // 10 : len(p) - len(p) // 10] for p in places.values()]
+    shares = [len(p) / (p[-1] - p[0] + 1) for p in middles if len(p) > 2]
+    return bool(shares) and sum(shares) > 0.9 * len(shares)
+
+
+def far_repeats(numbers: Numbers) -> Vector:
+    """Values such as -200 or 999, which recur further from all others than those are wide."""
+    counts = tally(numbers)
+    v = sorted([value for value in counts if value is not None])
+    if len(v) < 5:
+        return []
+    ends = [(v[0], v[1] - v[0], v[-1] - v[1]), (v[-1], v[-1] - v[-2], v[-2] - v[0])]
+    return [value for value, gap, width in ends if gap > width and counts[value] > 2]
 
 
 def least_squares(inputs: Matrix, target: Vector) -> Vector:

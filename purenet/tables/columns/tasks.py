@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from ...checks.arguments import check_name, shown
 from ..cells.kinds import column_kind, column_numbers
-from ..cells.parsing import category_text, is_whole, name_key, tally
-from ..cells.table import listed
+from ..cells.parsing import category_text, category_texts, is_whole, missing_texts, tally
+from ..cells.table import listed, without_missing
+from ..cells.text import name_key
 from .labels import read_labels
-from .roles import is_words, named_like_id
+from .roles import kind_of_text, named_like_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
     from ..cells.table import Name, Table
 
+TASKS = ("classification", "regression", "multilabel")
 MOST_NUMBERED_CLASSES = 20
 
 
@@ -28,7 +30,8 @@ def find_target(table: Table) -> tuple[Name, str]:
     if 1 < len(table.distinct(first)) <= 100:
         if len(table.names) > 256 and ends_in_pixels(table):
             return first, "the first column, before the pixels"
-        if column_kind(table, last)["kind"] == "text" and is_words(table.columns[last]):
+        is_text = column_kind(table, last)["kind"] == "text"
+        if is_text and kind_of_text(category_texts(table.columns[last])) == "words":
             return first, "the first column, as the last is free text"
     count = len(table.distinct(last))
     if len(table.names) > 2 and count == len(table.lines) >= 10 and named_like_id(last):
@@ -44,15 +47,26 @@ def ends_in_pixels(table: Table) -> bool:
     return is_blank or has_shades
 
 
+def target_table(table: Table, name: Name, missing: Any) -> Table:
+    """One target's column. A 0 that is declared to be missing may still be one of two classes."""
+    blanked = without_missing(table.part([name]), missing)
+    return blanked if len(blanked.distinct(name) - {None}) > 1 else table
+
+
 def read_target(table: Table, name: Name, task: str | None, forced: str) -> list[Any]:
     """A target's cells: numbers where they are numbers, and None where there is none."""
     kind = column_kind(table, name)["kind"]
     if kind == "empty" or (kind == "date" and not forced):
         held = "is empty" if kind == "empty" else "holds dates"
-        raise ValueError(f"the target {shown(name)} {held}: choose another with target=")
-    is_text = forced == "categorical" or (kind == "text" and not forced)
-    if is_text and task != "regression":
-        return read_labels(list(map(category_text, table.columns[name])))
+        raise ValueError(
+            f"the target {shown(name)} {held}: choose another with {table.option('target')}"
+        )
+    if (forced == "categorical" or (kind == "text" and not forced)) and task != "regression":
+        is_own = table.row_word == "row"  # a program's labels stay as they are, unlike a file's
+        texts = [
+            c if is_own and isinstance(c, str) else category_text(c) for c in table.columns[name]
+        ]
+        return read_labels(texts, missing_texts(set(texts)))
     numbers = column_numbers(table, name, forced == "numeric")
     if not all(is_whole(v or 0) for v in numbers):
         return numbers
@@ -60,20 +74,21 @@ def read_target(table: Table, name: Name, task: str | None, forced: str) -> list
     return table.columns[name] if are_bools else [v if v is None else int(v) for v in numbers]
 
 
-def decide_task(names: list[Name], columns: list[list[Any]], asked: str | None) -> tuple[str, str]:
+def decide_task(
+    table: Table, names: list[Name], columns: list[list[Any]], asked: str | None
+) -> tuple[str, str]:
     """The task that these target columns set, and the reason."""
+    another = f"choose another with {table.option('target')}"
+    regress, classify = [table.option("task", task) for task in ("regression", "classification")]
     counts = [len(set(column)) for column in columns]
     numeric = not any(isinstance(column[0], str) for column in columns)
-    if (
-        asked
-        and check_name(asked, "task", ("classification", "regression", "multilabel"))[0] == "r"
-    ):
+    if asked and check_name(asked, "task", TASKS) == "regression":
         return asked, "as asked"
     for name, column, count in zip(names, columns, counts):
         if count == 1 and (len(columns) == 1 or column[0] != 0):
             raise ValueError(
                 f"the target {shown(name)} is always {shown(column[0])}, so there is nothing to "
-                'learn: if an empty cell means "no", write that in; or choose another with target='
+                f'learn: if an empty cell means "no", write that in; or {another}'
             )
     if len(columns) > 1:
         if max(counts) <= 2:
@@ -86,14 +101,14 @@ def decide_task(names: list[Name], columns: list[list[Any]], asked: str | None) 
         )
     if asked or not numeric:
         if counts[0] > max(MOST_NUMBERED_CLASSES, 0.9 * len(columns[0])):
-            other = ', or use task="regression"' if numeric else ""
+            other = f", or use {regress}" if numeric else ""
             raise ValueError(
                 f"nearly every value of the target {shown(names[0])} is different, so there are "
-                f"no classes to learn: choose another with target={other}"
+                f"no classes to learn: {another}{other}"
             )
         return "classification", f"{counts[0]:,} classes"
     few = counts[0] <= min(MOST_NUMBERED_CLASSES, max(2, len(columns[0]) // 2))
     if few and isinstance(columns[0][0], int):
         reason = f"only {counts[0]} whole numbers occur, so each is a class"
-        return "classification", reason + '; task="regression" would predict a number'
-    return "regression", 'the target is a number; task="classification" would treat it as classes'
+        return "classification", f"{reason}; {regress} would predict a number"
+    return "regression", f"the target is a number; {classify} would treat it as classes"

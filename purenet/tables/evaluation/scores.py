@@ -38,6 +38,7 @@ if TYPE_CHECKING:
         rmse: float
         r2: float
         baseline_mae: float
+        linear_mae: float
         interval: Vector  # 95%, for the accuracy, the micro-F1 or the MAE
 
     class TargetScore(Errors, total=False):
@@ -56,8 +57,10 @@ if TYPE_CHECKING:
         rows: int
         accuracy: float
         baseline_accuracy: float
+        linear_accuracy: float
         f1: float
         baseline_f1: float
+        linear_f1: float
         classes: list[ClassScore]
         confusion: list[list[int]]
         targets: list[TargetScore]

@@ -7,21 +7,11 @@ whatever `fit` learns has a name that ends in an underscore.
 
 from __future__ import annotations
 
-from ...checks.arguments import (
-    as_list,
-    check_count,
-    check_name,
-    check_number,
-    check_numbers,
-    check_same_length,
-    is_sequence,
-    pick,
-)
-from ...metrics import accuracy, r2
+from ...checks.arguments import check_count, check_name, check_number, check_same_length
 from ...network import MLP, Sequential
 from ..cells.kinds import column_numbers
-from ..cells.parsing import spelled_as, tally
-from ..cells.table import Table, as_table, counted, listed, unwrapped
+from ..cells.parsing import spelled_as, tally, word_set
+from ..cells.table import Table, counted, listed, one_or_more, without_missing
 from ..columns.encoding import encode_columns, input_count, input_rows
 from ..columns.labels import answer_columns, decode_labels, encode_labels, plan_classes, read_labels
 from ..columns.numeric_targets import (
@@ -32,24 +22,25 @@ from ..columns.numeric_targets import (
     wild_rows,
 )
 from ..columns.plans import plan_columns
-from ..columns.roles import decide_roles, role_notes
-from ..columns.row_warnings import filled_notes, find_problems
+from ..columns.roles import check_roles, decide_roles, role_notes
+from ..columns.row_warnings import filled_notes, find_problems, sentinel_notes
 from ..columns.splits import find_groups
-from ..columns.statistics import standardized
-from .scikit_learn import as_array, is_array, sklearn_tags, untrained_error
+from ..columns.statistics import standardized, weighted_mean
+from .dataset import Dataset
+from .scikit_learn import as_array, is_array, metadata_request, sklearn_tags, untrained_error
 from .trainer import Trainer, network_inputs, settings_for
+from .trends import choose_trend
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any, TypedDict
 
-    from ...checks.types import Callback, Matrix, Vector
+    from ...checks.types import Callback, Matrix
     from ..cells.table import Name
     from ..columns.encoding import Encoded, Plan
     from ..columns.numeric_targets import Targets
-
-    Columns = list[list[Any]]  # of answers: one for each target
+    from .dataset import Columns
 
     class About(TypedDict, total=False):
         """What `train_table` remembers of the table."""
@@ -60,53 +51,10 @@ if TYPE_CHECKING:
         test_accuracy: float
 
 
-SHARED_PARAMETERS = [
-    "hidden_sizes",
-    "epochs",
-    "batch_size",
-    "learning_rate",
-    "dropout",
-    "weight_decay",
-    "early_stopping",
-    "quantiles",
-    "categorical",
-    "numeric",
-    "ignore",
-    "group",
-    "seed",
-]
-
-
-class Dataset:
-    """The rows that can be learned from, with their answers and weights."""
-
-    def __init__(self, table: Any, answers: Columns, sample_weight: Any) -> None:
-        self.table, self.answers = as_table(table), answers
-        self.notes: list[str] = []
-        self.weights: Vector | None = None
-        check_same_length(self.table.lines, answers[0], "the table", "the list of answers")
-        if sample_weight is not None:
-            weights = as_list(unwrapped(sample_weight), "sample_weight")
-            if any(map(is_sequence, weights)):
-                raise ValueError("sample_weight holds rows: give one number for each row")
-            self.weights = weights = check_numbers(weights, "sample_weight")
-            check_same_length(answers[0], weights, "the table", "sample_weight")
-            if min(weights) < 0 or not any(weights):
-                raise ValueError("sample_weight needs a weight above zero, and none below it")
-            self.leave_out([i for i, weight in enumerate(weights) if not weight], "no weight")
-        self.leave_out([i for i, row in enumerate(zip(*self.answers)) if None in row], "no target")
-
-    def leave_out(self, rows: list[int], reason: str) -> None:
-        if not rows:
-            return
-        kept = sorted(set(range(len(self.table.lines))) - set(rows))
-        if not kept:
-            raise ValueError("no row has a value for the target: every one is empty or NaN")
-        where = ("first " if rows[1:] else "") + self.table.place(rows[0])
-        self.notes.append(f"Left out {counted(len(rows), 'row')} with {reason} ({where}).")
-        self.table = self.table.part(self.table.names, kept)
-        self.answers = [pick(column, kept) for column in self.answers]
-        self.weights = self.weights and pick(self.weights, kept)
+SHARED_PARAMETERS = word_set(
+    "hidden_sizes epochs batch_size learning_rate dropout weight_decay early_stopping quantiles "
+    "categorical numeric ignore group missing seed"
+)
 
 
 class Estimator:
@@ -116,6 +64,7 @@ class Estimator:
     parameter_names = SHARED_PARAMETERS
     steps_ = 0
     serves_sklearn = False  # true of the copies that it makes, whose scorers need arrays
+    learn: Any  # each kind's own: one run of `fit`, or some passes of `partial_fit`
 
     def __init__(
         self,
@@ -131,26 +80,29 @@ class Estimator:
         numeric: Sequence[Name] = (),
         ignore: Sequence[Name] = (),
         group: Name | None = None,
+        missing: Sequence[Any] = (),
         seed: int = 0,
     ) -> None:
         self.hidden_sizes, self.epochs, self.batch_size = hidden_sizes, epochs, batch_size
         self.learning_rate, self.dropout, self.weight_decay = learning_rate, dropout, weight_decay
         self.early_stopping, self.quantiles, self.seed = early_stopping, quantiles, seed
-        self.categorical, self.numeric, self.ignore, self.group = (
-            categorical,
-            numeric,
-            ignore,
-            group,
-        )
+        self.categorical, self.numeric, self.ignore = categorical, numeric, ignore
+        self.group, self.missing = group, missing
         self.about: About = {}
+
+    def fit(
+        self, rows: Any, y: Any, sample_weight: Any = None, *, callback: Callback | None = None
+    ) -> Any:
+        return self.learn(rows, y, sample_weight, None, callback)
 
     def plan(self, data: Dataset, signals: Matrix) -> list[Plan]:
         """Decide how each column becomes inputs. `signals` are the answers as numbers."""
-        table = data.table = data.table.part(data.table.names)
+        table, classifies = data.table, self.kind == "classifier"
         if not table.roles:
-            answers = list(zip(*data.answers))
-            table.roles = decide_roles(table, answers, self.kind == "classifier", self.get_params())
-        data.notes += role_notes(table.roles, table)
+            table.roles = decide_roles(table, data.y(), classifies, self.get_params())
+            check_roles(table)
+        data.notes += role_notes(table) + sentinel_notes(table, [] if classifies else data.answers)
+        choose_trend(self, data)
         quantiles = self.quantiles and check_count(self.quantiles, "quantiles", 2)
         plans = plan_columns(table, signals, quantiles, data.notes)
         if not any(map(input_count, plans)):
@@ -158,13 +110,11 @@ class Estimator:
                 f"there is no column to learn from, in {counted(len(table.lines), 'sample')}. "
                 + " ".join(data.notes)
             )
-        data.notes += filled_notes(plans, table)
         return plans
 
     def new_net(self, plans: list[Plan], outputs: int, output: str) -> MLP:
         hidden = settings_for(plans, 1, output, self.get_params())["hidden_sizes"]
-        hidden = [hidden] if isinstance(hidden, int) else hidden
-        sizes = [sum(map(input_count, plans))] + as_list(hidden, "hidden_sizes") + [outputs]
+        sizes = [sum(map(input_count, plans))] + one_or_more(hidden, "hidden_sizes") + [outputs]
         net = MLP(sizes, "relu", output, self.seed)
         # A small table cannot train away the random bumps of a full-size start, so start flatter.
         net.weights = [[[0.4 * w for w in row] for row in matrix] for matrix in net.weights]
@@ -174,10 +124,9 @@ class Estimator:
         self.net_, self.columns_, self.n_features_in_ = net, plans, len(plans)
         self.steps_, self.fit_notes_, self.notes_ = 0, notes, list(notes)
         names = [plan["name"] for plan in sorted(plans, key=lambda plan: plan["position"])]
-        if all(isinstance(name, str) for name in names):
-            self.feature_names_in_ = as_array(names, arrays, True)
-        elif hasattr(self, "feature_names_in_"):
-            self.__dict__.pop("feature_names_in_")
+        self.feature_names_in_ = as_array(names, arrays, True)
+        if not all(isinstance(name, str) for name in names):  # Monty can delete no attribute
+            getattr(self, "__dict__", {}).pop("feature_names_in_", None)
 
     def train(
         self,
@@ -189,15 +138,15 @@ class Estimator:
         **options: Any,
     ) -> None:
         """A whole run; or just so many `passes`, from where the network is."""
-        weights = data.weights
-        if weights:
-            mean = sum(weights) / len(weights)
-            weights = [weight / mean for weight in weights]
+        if not self.steps_:
+            self.fit_notes_ += filled_notes(columns, data.table)
+            self.notes_ = list(self.fit_notes_)
+        groups = find_groups(data.table) if passes is None else []
         x = input_rows(columns, self.net_.sizes[0])
         settings = settings_for(self.columns_, len(y), self.net_.output, self.get_params())
-        trainer = Trainer(self.net_, (x, y, weights), settings, options, callback)
+        trainer = Trainer(self.net_, (x, y, data.weights), settings, options, callback)
         if passes is None:
-            self.history_ = trainer.train(find_groups(data.table))
+            self.history_ = trainer.train(groups)
         else:
             self.history_ = trainer.go_on(check_count(passes, "epochs"), self.steps_)
         self.steps_ += trainer.steps
@@ -208,42 +157,48 @@ class Estimator:
             raise untrained_error()
         return self.net_
 
-    def encode(self, rows: Any) -> list[Encoded]:
-        """New rows' columns. What is odd about them follows the notes of `fit`, in `notes_`."""
+    def read(self, rows: Any) -> tuple[list[Encoded], list[list[str]]]:
+        """New rows' columns, and each row's warnings. Notes on them follow `fit`'s in `notes_`."""
         self.trained_net()
-        table = as_table(rows)
+        table = without_missing(rows, self.missing)
         columns = encode_columns(self.columns_, table)
-        self.notes_[:] = self.fit_notes_ + find_problems(self.columns_, table)[0]
-        return columns
+        notes, warnings = find_problems(columns, table)
+        self.notes_[:] = self.fit_notes_ + notes
+        return columns, warnings
 
     def row_warnings(self, rows: Any) -> list[list[str]]:
         """For each row, the reasons to doubt its prediction: usually none."""
-        self.trained_net()
-        return find_problems(self.columns_, as_table(rows))[1]
+        return self.read(rows)[1]
 
     def outputs(self, columns: list[Encoded]) -> Matrix:
         x = input_rows(columns, self.net_.sizes[0])
         return self.net_.predict(network_inputs(x, self.net_))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.parameter_names}
+        return {name: getattr(self, name) for name in sorted(self.parameter_names)}
 
     def set_params(self, **params: Any) -> Any:
         for name, value in params.items():
             setattr(self, check_name(name, "parameter", self.parameter_names), value)
         return self
 
+    def untrained(self, **changes: Any) -> Any:
+        return type(self)(**self.get_params()).set_params(**changes)
+
     def __repr__(self) -> str:
         usual = Classifier() if self.kind == "classifier" else Regressor()
-        params = [(name, getattr(self, name)) for name in self.parameter_names]
+        params = self.get_params().items()
         changed = [f"{k}={v!r}" for k, v in params if repr(v) != repr(getattr(usual, k))]
         return f"{type(self).__name__}({', '.join(changed)})"
+
+    def get_metadata_routing(self) -> Any:
+        return metadata_request(self.kind)
 
     def __sklearn_tags__(self) -> Any:
         return sklearn_tags(self.kind)
 
-    def __sklearn_clone__(self) -> Estimator:
-        twin = type(self)(**self.get_params())
+    def __sklearn_clone__(self) -> Any:
+        twin = self.untrained()
         twin.serves_sklearn = True
         return twin
 
@@ -257,7 +212,7 @@ class Classifier(Estimator):
     """
 
     kind = "classifier"
-    parameter_names = SHARED_PARAMETERS + ["class_weight", "threshold"]
+    parameter_names = SHARED_PARAMETERS | {"class_weight", "threshold"}
 
     def __init__(
         self,
@@ -270,11 +225,6 @@ class Classifier(Estimator):
         Estimator.__init__(self, hidden_sizes, **shared)
         self.class_weight, self.threshold = class_weight, threshold
 
-    def fit(
-        self, rows: Any, y: Any, sample_weight: Any = None, *, callback: Callback | None = None
-    ) -> Classifier:
-        return self.learn(rows, y, None, sample_weight, None, callback)
-
     def partial_fit(
         self,
         rows: Any,
@@ -286,33 +236,27 @@ class Classifier(Estimator):
         callback: Callback | None = None,
     ) -> Classifier:
         """Go on training. The first call decides the columns, and the classes unless given."""
-        return self.learn(rows, y, classes, sample_weight, epochs, callback)
+        return self.learn(rows, y, sample_weight, epochs, callback, classes)
 
     def learn(
-        self,
-        rows: Any,
-        labels: Any,
-        classes: Any,
-        sample_weight: Any,
-        passes: int | None,
-        callback: Callback | None,
+        self, rows: Any, y: Any, weights: Any, passes: Any, callback: Any, classes: Any = None
     ) -> Classifier:
         check_threshold(self.threshold)
-        is_new = passes is None or not self.steps_
-        answers = answer_columns(labels, "labels")[0]
-        if not is_new:
-            data = Dataset(rows, self.as_known(answers), sample_weight)
+        table, answers = without_missing(rows, self.missing), answer_columns(y, "labels")[0]
+        if passes is not None and self.steps_:
+            data = Dataset(table, self.as_known(answers), weights)
         else:
-            data = Dataset(rows, list(map(read_labels, answers)), sample_weight)
+            data = Dataset(table, list(map(read_labels, answers)), weights)
             given = data.answers
             if classes is not None and len(given) == 1:
                 given = [2 * answer_columns(classes, "classes")[0][0]]
                 data.answers = [spelled_as(given[0], data.answers[0])]
-            arrays = self.serves_sklearn or is_array(rows) or is_array(labels)
+            arrays = self.serves_sklearn or is_array(rows) or is_array(y)
             self.begin(data, plan_classes(given), arrays)
         y = encode_labels(self.labels_, data.answers)
         columns = encode_columns(self.columns_, data.table)
-        self.train(data, columns, y, passes, callback, class_weight=self.weights_by_place(y))
+        by_place = self.weights_by_place(y, table.option("class_weight"))
+        self.train(data, columns, y, passes, callback, class_weight=by_place)
         return self
 
     def begin(self, data: Dataset, classes: list[Any], arrays: bool) -> None:
@@ -337,26 +281,26 @@ class Classifier(Estimator):
         spelled = [spelled_as(labels, column) for labels, column in zip(known, answers)]
         return [[None if v == "" else v for v in column] for column in spelled]
 
-    def weights_by_place(self, y: list[Any]) -> dict[int, float] | None:
+    def weights_by_place(self, y: list[Any], option: str) -> dict[int, float] | None:
         classes, weights = self.labels_, self.class_weight
         if weights is None:
             return None
         if isinstance(classes[0], list):
-            raise ValueError("class_weight= needs one label a row: lower threshold= instead")
+            raise ValueError(f"{option} needs one label a row: lower the threshold instead")
         if not isinstance(weights, dict):
             check_name(weights, "class_weight", ["balanced"])
             return {k: len(y) / (len(classes) * count) for k, count in tally(y).items()}
         labels = spelled_as(classes, list(weights))
         if strange := [label for label in labels if label not in classes]:
-            raise ValueError(f"class_weight= has {listed(strange)}: choose from {listed(classes)}")
+            raise ValueError(f"{option} has {listed(strange)}: choose from {listed(classes)}")
         return {classes.index(label): weight for label, weight in zip(labels, weights.values())}
 
     def predict_proba(self, rows: Any) -> Any:
         """For each row, a probability for each entry of `classes_`."""
-        return as_array(self.outputs(self.encode(rows)), self.serves_sklearn or is_array(rows))
+        return as_array(self.outputs(self.read(rows)[0]), self.serves_sklearn or is_array(rows))
 
     def predict(self, rows: Any) -> Any:
-        outputs = self.outputs(self.encode(rows))
+        outputs = self.outputs(self.read(rows)[0])
         return as_array(decode_labels(self.labels_, outputs, self.cutoff()), is_array(rows))
 
     def cutoff(self) -> float | None:
@@ -365,11 +309,13 @@ class Classifier(Estimator):
         is_used = is_binary or self.net_.output == "sigmoid"
         return check_threshold(self.threshold) if is_used else None
 
-    def score(self, rows: Any, y: Any) -> float:
+    def score(self, rows: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy."""
         self.trained_net()
-        data = Dataset(rows, self.as_known(answer_columns(y, "labels")[0]), None)
-        return accuracy(list(zip(*data.answers)), self.predict(data.table))
+        answers = self.as_known(answer_columns(y, "labels")[0])
+        data = Dataset(without_missing(rows, ()), answers, sample_weight)
+        ours = answer_columns(self.predict(data.table), "labels")[0]
+        return weighted_mean([a == b for a, b in zip(zip(*data.answers), zip(*ours))], data.weights)
 
 
 def check_threshold(value: Any) -> float:
@@ -380,22 +326,13 @@ class Regressor(Estimator):
     """Predicts a number, or a row of numbers, in the units that it was given."""
 
     kind = "regressor"
-    parameter_names = SHARED_PARAMETERS + ["loss"]
+    parameter_names = SHARED_PARAMETERS | {"loss"}
 
     def __init__(
-        self,
-        hidden_sizes: Sequence[int] | None = None,
-        *,
-        loss: str | None = None,
-        **shared: Any,
+        self, hidden_sizes: Sequence[int] | None = None, *, loss: str | None = None, **shared: Any
     ) -> None:
         Estimator.__init__(self, hidden_sizes, **shared)
         self.loss = loss
-
-    def fit(
-        self, rows: Any, y: Any, sample_weight: Any = None, *, callback: Callback | None = None
-    ) -> Regressor:
-        return self.learn(rows, y, sample_weight, None, callback)
 
     def partial_fit(
         self,
@@ -409,19 +346,28 @@ class Regressor(Estimator):
         """Go on training. The first call decides the columns and the scale of the answers."""
         return self.learn(rows, y, sample_weight, epochs, callback)
 
-    def learn(
-        self, rows: Any, y: Any, sample_weight: Any, passes: int | None, callback: Callback | None
-    ) -> Regressor:
-        data, flat = numeric_dataset(rows, y, sample_weight)
+    def dataset(self, rows: Any, y: Any, weights: Any) -> tuple[Dataset, bool]:
+        """Also whether the answers came singly."""
+        (columns, flat), answers = answer_columns(y, "values"), []
+        for cells in columns:
+            table = without_missing(Table(["y"], [cells], list(range(len(cells)))), self.missing)
+            answers.append(column_numbers(table, "y", False, "or use None to leave the row out"))
+        return Dataset(without_missing(rows, self.missing), answers, weights), flat
+
+    def learn(self, rows: Any, y: Any, weights: Any, passes: Any, callback: Any) -> Regressor:
+        data, flat = self.dataset(rows, y, weights)
         wild = sorted({i for column in data.answers for i in wild_rows(column)})
         data.leave_out(wild, "a target so far from the rest that it may be a typo")
-        answers = data.answers
-        if passes is None or not self.steps_:
-            columns = self.begin(data, flat, is_array(rows))
-        else:
-            check_same_length(answers, self.targets_["scales"], "a row of values", "the model")
-            columns = encode_columns(self.columns_, data.table)
+        answers, is_new = data.answers, passes is None or not self.steps_
+        plans = self.plan(data, list(map(standardized, answers[:5]))) if is_new else self.columns_
+        columns = encode_columns(plans, data.table)
+        if is_new:
+            scales = [plan_values(values, columns) for values in answers]
+            net = self.new_net(plans, len(scales), "linear")
+            self.adopt(net, plans, data.notes, is_array(rows))
+            self.targets_: Targets = {"flat": flat, "scales": scales}
         scales = self.targets_["scales"]
+        check_same_length(answers, scales, "a row of values", "the model")
         scaled = [encode_values(s, values, columns) for s, values in zip(scales, answers)]
         # Huber's loss shrugs off large errors, which in a skewed target are much of the total.
         loss = self.loss or ("mse" if any(s["skewed"] for s in scales) else "huber")
@@ -431,33 +377,25 @@ class Regressor(Estimator):
         if passes is None and loss != "mae" and any(s["skewed"] for s in scales):
             predicted = answer_columns(self.values_for(columns), "values")[0]
             for scale, values, ours in zip(scales, answers, predicted):
-                match_total(scale, values, ours, data.weights or [1.0] * len(values))
+                match_total(scale, values, ours, data.weights)
         return self
-
-    def begin(self, data: Dataset, flat: bool, arrays: bool) -> list[Encoded]:
-        plans = self.plan(data, list(map(standardized, data.answers[:5])))
-        columns = encode_columns(plans, data.table)
-        scales = [plan_values(values, columns) for values in data.answers]
-        self.adopt(self.new_net(plans, len(scales), "linear"), plans, data.notes, arrays)
-        self.targets_: Targets = {"flat": flat, "scales": scales}
-        return columns
 
     def values_for(self, columns: list[Encoded]) -> list[Any]:
         return decode_values(self.targets_, self.outputs(columns), columns)
 
     def predict(self, rows: Any) -> Any:
-        return as_array(self.values_for(self.encode(rows)), is_array(rows))
+        return as_array(self.values_for(self.read(rows)[0]), is_array(rows))
 
-    def score(self, rows: Any, y: Any) -> float:
-        """R²."""
-        data = numeric_dataset(rows, y, None)[0]
-        return r2(list(zip(*data.answers)), self.predict(data.table))
-
-
-def numeric_dataset(rows: Any, values: Any, sample_weight: Any) -> tuple[Dataset, bool]:
-    """Also whether the answers came singly."""
-    cells, flat = answer_columns(values, "values")
-    sheets = [Table(["y"], [column], list(range(len(column)))) for column in cells]
-    remedy = "or use None to leave the row out"
-    answers = [column_numbers(table, "y", False, remedy) for table in sheets]
-    return Dataset(rows, answers, sample_weight), flat
+    def score(self, rows: Any, y: Any, sample_weight: Any = None) -> float:
+        """R², averaged over the targets."""
+        data, scores = self.dataset(rows, y, sample_weight)[0], []
+        predicted = answer_columns(self.predict(data.table), "values")[0]
+        check_same_length(data.answers, predicted, "a row of values", "the model")
+        for truth, ours in zip(data.answers, predicted):
+            mean = [weighted_mean(truth, data.weights)] * len(truth)
+            error, spread = [
+                weighted_mean([(a - b) ** 2 for a, b in zip(truth, guesses)], data.weights)
+                for guesses in (ours, mean)
+            ]
+            scores.append(1 - error / spread if min(truth) < max(truth) else float(not error))
+        return sum(scores) / len(scores)

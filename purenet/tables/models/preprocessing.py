@@ -17,8 +17,8 @@ from ...checks.arguments import (
 )
 from ...metrics import distinct_labels
 from ..cells.table import as_table
-from ..columns.roles import identity_in, is_words, named_like_id
-from ..columns.splits import copy_keys, linked_rows, owner_key, split_groups
+from ..columns.roles import decide_roles
+from ..columns.splits import find_groups, linked_rows, split_groups
 from ..columns.statistics import mean_and_deviation
 from .scikit_learn import as_array, is_array
 
@@ -50,7 +50,7 @@ def train_test_split(
         stratify = [0] * len(answers)
     strata = answers if stratify is True else hashable(stratify, "stratify")
     check_same_length(answers, strata, "x", "stratify")
-    groups = linked_rows(len(answers), link_keys(x, answers, group))
+    groups = row_groups(x, answers, group)
     train, test = split_groups(groups, strata, check_number(test_size, "test_size", 0, 1), seed)
     if not test:
         raise ValueError(
@@ -64,28 +64,20 @@ def hashable(values: Any, name: str) -> list[Any]:
     return [str(v) if isinstance(v, (list, dict)) else v for v in map(plain, as_list(values, name))]
 
 
-def link_keys(x: Any, answers: list[Any], group: Any) -> list[list[Any]]:
-    """For each reason to keep rows together, a key for each row."""
-    keys = []
-    if group is not None and not isinstance(group, (str, int)):
-        keys, group = [hashable(group, "group")], None
-        check_same_length(answers, keys[0], "x", "group")
+def row_groups(x: Any, answers: list[Any], group: Any) -> list[list[int]]:
+    owners = None
+    if group is not None and not isinstance(plain(group), (str, int)):
+        owners, group = hashable(group, "group"), None
+        check_same_length(answers, owners, "x", "group")
     try:
         table = as_table(x)
-        ids = [name for name in table.names if named_like_id(name)]
-        kinds = {name: identity_in(name, table.columns[name], answers) for name in ids}
-        columns = [table.columns[name] for name in table.names if not kinds.get(name)]
-        has_owners = bool(keys) or group is not None or "group" in kinds.values()
-        is_prose = any(is_words(column) for column in columns if isinstance(column[0], str))
-        copies = copy_keys(columns, has_owners, is_prose and not has_owners)
+        table = table.part(table.names)
+        table.roles = decide_roles(table, answers, len(set(answers)) <= 20, {"group": group})
     except (TypeError, ValueError):  # not a table: file names, say, or pictures as rows of rows
         if group is not None:
             raise
-        return keys
-    found = [] if keys else [name for name in ids if kinds[name] == "group"][:1]
-    for name in table.chosen(group, "group") or found:
-        keys.append(list(map(owner_key, table.columns[name])))
-    return keys + [copies]
+        return linked_rows(len(answers), [owners or []])
+    return find_groups(table, owners)
 
 
 def rows_at(table: Any, rows: list[int]) -> Any:
@@ -141,7 +133,7 @@ def one_hot(values: Any, categories: Any = None) -> Matrix:
     [[0.0, 1.0], [1.0, 0.0], [0.0, 1.0]]
     """
     values = list(map(plain, as_list(values, "values")))
-    if isinstance(categories, int):
+    if isinstance(plain(categories), int):
         categories = range(categories)
     if values and isinstance(values[0], (list, dict)):
         raise TypeError(f"one_hot takes one column of values, not rows such as {shown(values[0])}")

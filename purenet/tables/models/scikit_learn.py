@@ -36,6 +36,14 @@ def untrained_error() -> Exception:
     return kind("this model has not been trained: call fit first")
 
 
+def metadata_request(kind: str) -> Any:
+    """Where scikit-learn routes metadata, every method takes any sample weights."""
+    request = loaded("sklearn.utils.metadata_routing").MetadataRequest(owner=kind)
+    for method in (request.fit, request.partial_fit, request.score):
+        method.add_request(param="sample_weight", alias=True)
+    return request
+
+
 def sklearn_tags(kind: str) -> Any:
     utils, classifies = loaded("sklearn.utils"), kind == "classifier"
     return utils.Tags(

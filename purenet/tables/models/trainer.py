@@ -37,7 +37,9 @@ class Trainer:
         callback: Callback | None,
     ) -> None:
         self.net, self.settings, self.options, self.callback = net, settings, options, callback
-        self.x, self.y, self.weights = examples
+        self.x, self.y, weights = examples
+        mean = sum(weights) / len(weights) if weights else 1.0
+        self.weights = weights and [weight / mean for weight in weights]
         self.batch_size, self.epochs = plan_steps(len(self.x), settings, net.output == "linear")
         self.stopped, self.steps = False, 0
         self.kept_epoch: int | None = None

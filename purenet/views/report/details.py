@@ -13,7 +13,7 @@ from .charts import roc_chart, scatter_charts
 from .markup import card, finding_card, remark, table
 
 if TYPE_CHECKING:
-    from ...tables.evaluation.experiment import Results
+    from ...tables.evaluation.results import Results
     from ...tables.evaluation.scores import TargetScore
 
 MOST_GRID_CLASSES = 50

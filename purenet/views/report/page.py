@@ -24,7 +24,7 @@ from .markup import (
 from .training import training_cards
 
 if TYPE_CHECKING:
-    from ...tables.evaluation.experiment import Results
+    from ...tables.evaluation.results import Results
 
 INTERVAL = (
     "The interval is where the figure is likely to lie on other such data. "

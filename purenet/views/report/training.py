@@ -10,7 +10,7 @@ from ..svg import BLUE, GREY, ORANGE
 from .markup import bullets, card, remark
 
 if TYPE_CHECKING:
-    from ...tables.evaluation.experiment import Results
+    from ...tables.evaluation.results import Results
 
 FEW_EPOCHS = 10  # with fewer, the loss is also drawn batch by batch
 
