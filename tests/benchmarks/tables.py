@@ -6,8 +6,7 @@ from statistics import geometric_mean, mean
 
 from purenet import Classifier, Regressor, train_test_split
 from purenet.files import read_csv
-from purenet.metrics import accuracy, f1, mae, r2
-from purenet.tables.evaluation.experiment import Experiment
+from purenet.metrics import accuracy, f1, mae
 
 LABELS = [f"Class{i}" for i in range(1, 15)]
 CALIFORNIA = "california/california_housing.csv"
@@ -85,7 +84,6 @@ def rows(options):
         "",
     )
     yield spam(options.data)
-    yield ridership(options.data)
 
 
 def spam(data):
@@ -95,23 +93,3 @@ def spam(data):
     results = [trial(Classifier(), lambda t, p: f1(t, p, "spam"), *split) for split in splits]
     ours, seconds = map(mean, zip(*results))
     return "SMS spam", "F1 for spam", 5, figure(ours), "", "", f"{seconds:.2f}", ""
-
-
-def ridership(data):
-    """Boosting gets the weekday, month, day of the month and of the year, and the trend."""
-    from pandas import to_datetime
-    from sklearn.ensemble import HistGradientBoostingRegressor
-
-    table = read_csv(data / "ridership/ridership.csv")
-    experiment = Experiment(table)
-    experiment.split()
-    y = [row.pop("total_rides") for row in table]
-    days = to_datetime([row["service_date"] for row in table])
-    calendar = [[d.weekday(), d.month, d.day, d.dayofyear, d.toordinal()] for d in days]
-
-    def split(x):
-        return [[values[i] for i in side] for values in (x, y) for side in experiment.trials[0]]
-
-    ours, seconds = trial(Regressor(), r2, *split(table))
-    theirs = trial(HistGradientBoostingRegressor(random_state=0), r2, *split(calendar))[0]
-    return "ridership", "r2", "latest fifth", figure(ours), "", figure(theirs), f"{seconds:.2f}", ""

@@ -74,7 +74,7 @@ def utc_offset(cell: Cell) -> float | None:
     return 0.0 if tail[-1:] == "z" or tail[-3:] in ("utc", "gmt") else None
 
 
-def days_written(text: str, day_first: bool) -> int | None:
+def days_written(text: str, day_first: bool) -> float | None:
     pieces = tokens(text)
     parts, named = [p for p in pieces if p[0] in DIGITS], 0
     for p in pieces:
@@ -98,7 +98,8 @@ def days_written(text: str, day_first: bool) -> int | None:
     if year < 100:
         year += 2000 if year < 50 else 1900
     days = day_number(year, month, day)
-    return days if 1500 < year < 2500 and calendar_date(days) == (year, month, day) else None
+    is_real = 1500 < year < 2500 and calendar_date(days) == (year, month, day)
+    return float(days) if is_real else None
 
 
 def shows_day_first(cells: Iterable[Cell]) -> bool | None:
