@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from math import exp, tanh
 
-from .checks.arguments import check_flat, check_function
+from .checks.arguments import check_function
+from .checks.shapes import check_flat
 from .layers import Layer
 from .matrix import where_positive
 

@@ -12,13 +12,53 @@ own, a *patch*, and the rest is the Dense equations on m·P rows in place of m.
 from __future__ import annotations
 
 from .checks.arguments import check_count, no_others
-from .layers import Dense, Layer, size_of
+from .checks.shapes import check_image, check_window_count, size_of
+from .layers import Dense, Layer
 from .matrix import add_patches, largest, patches, reshaped, to_largest
-from .support.windows import Windows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .checks.types import Rows, Shape, Vector
+
+
+class Windows:
+    """`places[p]` lists the entries under window p, by y, then x, then channel; −1 is padding.
+
+    >>> Windows((3, 3, 1), 2, 1, "valid").places
+    [[0, 1, 3, 4], [1, 2, 4, 5], [3, 4, 6, 7], [4, 5, 7, 8]]
+    """
+
+    def __init__(self, shape: Shape, side: int, stride: int, padding: str) -> None:
+        height, width, channels = check_image(shape, side, padding)
+        tops, lefts = [window_starts(length, side, stride, padding) for length in (height, width)]
+        self.down, self.across, self.size = len(tops), len(lefts), height * width * channels
+        check_window_count(self.down * self.across * side * side * channels)
+        self.places = [
+            [
+                (y * width + x) * channels + c if 0 <= y < height and 0 <= x < width else -1
+                for y in range(top, top + side)
+                for x in range(left, left + side)
+                for c in range(channels)
+            ]
+            for top in tops
+            for left in lefts
+        ]
+
+    def regroup(self, channels: int) -> None:
+        """Make `places[i]` the i-th pixel of every window, with all of its channels."""
+        self.places = [
+            [place for window in self.places for place in window[at : at + channels]]
+            for at in range(0, len(self.places[0]), channels)
+        ]
+
+
+def window_starts(length: int, side: int, stride: int, padding: str) -> list[int]:
+    """Along one axis. As in Keras, "same" puts any odd row of padding at the far end."""
+    if padding == "valid":
+        return list(range(0, length - side + 1, stride))
+    last = (length - 1) // stride * stride
+    before = max(0, last + side - length) // 2
+    return list(range(-before, last - before + 1, stride))
 
 
 class Conv2D(Dense):

@@ -13,8 +13,9 @@ from __future__ import annotations
 
 from math import sqrt
 
-from .checks.arguments import check_count, check_flat, check_number, check_parameters, no_others
-from .matrix import add_row, column_sums, masked, product, scaled, transposed
+from .checks.arguments import check_count, check_number, no_others
+from .checks.shapes import check_flat, check_parameters, size_of
+from .matrix import add_row, column_sums, masked, product, row_count, scaled, transposed
 from .rng import Rng
 
 TYPE_CHECKING = False
@@ -27,10 +28,13 @@ STRETCHES = 4096  # how many different masks a Dropout can draw
 class Layer:
     """What a network asks of a layer. To make your own, override what differs."""
 
-    w: Rows = ()  # a layer that learns sets this matrix, and perhaps biases, in `connect`
+    w: Rows = ()  # a layer that learns sets this matrix, or biases, or both, in `connect`
     b: Row = ()
-    activation: str | Layer | None = None  # the network runs it next, as a layer of its own
-    training_only = False
+    activation: str | Layer | None = None  # the network runs it next, as a step of its own
+    trainable = True  # False freezes `w` and `b`
+    training = False  # true while `fit` learns from a batch
+    training_only = False  # if true, the layer is skipped in predicting
+    connected: tuple[Shape, Shape] | None = None  # the shapes in and out, once it is in a network
 
     def connect(self, shape: Shape) -> Shape:
         """Get ready for examples of this shape, and return the shape of the output."""
@@ -45,8 +49,11 @@ class Layer:
         raise NotImplementedError(f"{type(self).__name__} needs a backward(x, output, d_output)")
 
     def gradients(self, x: Rows, d_output: Rows) -> tuple[Rows, Vector]:
-        """If the layer has weights: dW and db, shaped as `w` and `b` (so [] for no biases)."""
+        """If the layer learns: dW and db, shaped as `w` and `b` (so [] for one that it lacks)."""
         raise NotImplementedError(f"{type(self).__name__} needs a gradients(x, d_output)")
+
+    def learns(self, even_if_frozen: bool = False) -> bool:
+        return (self.trainable or even_if_frozen) and bool(self.w or self.b)
 
 
 class Dense(Layer):
@@ -106,7 +113,7 @@ class Dropout(Layer):
         return shape
 
     def forward(self, x: Rows) -> Rows:
-        starts = [self.rng.below(STRETCHES) for _ in range(len(x))]
+        starts = [self.rng.below(STRETCHES) for _ in range(row_count(x))]
         self.keep = [self.pattern[start : start + self.width] for start in starts]
         return scaled(masked(x, self.keep), 1.0 / (1.0 - self.share))
 
@@ -114,6 +121,26 @@ class Dropout(Layer):
         return scaled(masked(da, self.keep), 1.0 / (1.0 - self.share))
 
 
-def size_of(shape: Shape) -> int:
-    """How many numbers an example of this shape has."""
-    return shape[0] * size_of(shape[1:]) if shape else 1
+class Checkpoint:
+    """The numbers in some layers at one moment: their weights, and any lists or counts of theirs.
+
+    Training gives a layer new weights and leaves the old ones alone, so those need no copying.
+    """
+
+    def __init__(self, layers: list[Layer]) -> None:
+        self.values: list[tuple[Layer, str, object]] = []
+        for layer in layers:
+            self.values += [(layer, "w", layer.w), (layer, "b", layer.b)] * layer.learns(True)
+            for name, value in getattr(layer, "__dict__", {}).items():
+                if name not in ("w", "b") and type(value) in (list, int, float, type(None)):
+                    self.values.append((layer, name, copy_of_lists(value)))
+
+    def restore(self) -> None:
+        for layer, name, value in self.values:
+            setattr(layer, name, value if name in ("w", "b") else copy_of_lists(value))
+
+
+def copy_of_lists(value: object) -> object:
+    if not isinstance(value, list):
+        return value
+    return list(map(copy_of_lists, value) if value and isinstance(value[0], list) else value)

@@ -4,29 +4,23 @@ Nearly all the work is the product A·B. If A is m×k and B is k×n, then A·B i
 rows is a weighted sum of B's rows. So a zero in A costs nothing, which matters, because most
 pixels and most ReLU outputs are zero.
 
-Skip each `if` that names `Packed` or `CAN_PACK`. It takes a faster road to the same result (see
-packed/), and the definition comes after it.
+Lists always run the code that you see here. `@twinned` only says that an operation has a faster
+twin in packed/, for the matrices of a network that has `fast=True`.
 """
 
 from __future__ import annotations
 
 from .checks.arguments import check_factors, check_rectangle
-from .packed.dots import float_product
-from .packed.lanes import CAN_PACK
-from .packed.matrices import Packed
+from .packed.fork import twinned
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .checks.types import Matrix, Row, Rows, Vector
-    from .support.windows import Windows
+    from .checks.types import Matrix, Places, Row, Rows, Vector
 
 
+@twinned
 def product(a: Rows, b: Rows) -> Rows:
     """Each row of A·B is a weighted sum of B's rows: [7, 8]·B = 7·B[0] + 8·B[1]."""
-    if isinstance(a, Packed):
-        return a.product(b)
-    if CAN_PACK:
-        return float_product(a, b)
     width, result = len(b[0]), []
     for row in a:
         total = [0.0] * width
@@ -38,90 +32,89 @@ def product(a: Rows, b: Rows) -> Rows:
     return result
 
 
+@twinned
 def transposed(a: Rows) -> Rows:
     """Aᵀ: rows become columns."""
-    if isinstance(a, Packed):
-        return a.transposed()
     return list(zip(*a))
 
 
+@twinned
 def add_row(a: Rows, extra: Row) -> Rows:
     """Add the same vector to every row."""
-    if isinstance(a, Packed):
-        return a.add_row(extra)
     return [[u + v for u, v in zip(row, extra)] for row in a]
 
 
+@twinned
 def column_sums(a: Rows) -> Vector:
-    if isinstance(a, Packed):
-        return a.column_sums()
     return list(map(sum, zip(*a)))
 
 
+@twinned
 def scaled(a: Rows, factor: float) -> Rows:
-    if isinstance(a, Packed):
-        return a.scaled(factor)
     return [[factor * v for v in row] for row in a]
 
 
+@twinned
 def add_scaled(a: Rows, factor: float, b: Rows) -> Rows:
     """A + factor·B."""
-    if isinstance(a, Packed):
-        return a.add_scaled(factor, b)
     return [[u + factor * v for u, v in zip(us, vs)] if any(vs) else us for us, vs in zip(a, b)]
 
 
-def mean_square(a: Rows, turn: int = 0) -> float:
-    """The mean of the squared entries. Only the faster road uses `turn`, to pick a sample."""
-    if isinstance(a, Packed):
-        return a.mean_square(turn)
+@twinned
+def mean_square(a: Rows) -> float:
+    """The mean of the squared entries."""
     return sum([v * v for row in a for v in row]) / (len(a) * len(a[0]))
 
 
+@twinned
 def where_positive(z: Rows, a: Rows) -> Rows:
     """A's entry where Z's is above zero, and 0 elsewhere. A NaN is passed on, not hidden."""
-    if isinstance(z, Packed):
-        return z.where_positive(a)
     return [[0.0 if u <= 0.0 else v for u, v in zip(us, vs)] for us, vs in zip(z, a)]
 
 
+@twinned
 def masked(a: Rows, keep: list[list[int]]) -> Rows:
     """A's entry where `keep` has 1, and 0 where it has 0."""
-    if isinstance(a, Packed):
-        return a.masked(keep)
     return [[v if k else 0.0 for v, k in zip(vs, ks)] for vs, ks in zip(a, keep)]
 
 
-def alike(model: Rows, a: Rows) -> Rows:
-    """A itself, as far as the maths goes. If `model` is on the faster road, A joins it."""
-    if isinstance(model, Packed) and not isinstance(a, Packed):
-        return Packed(model.bits, a)
-    return a
+@twinned
+def row_count(a: Rows) -> int:
+    return len(a)
+
+
+@twinned
+def copied(a: Rows) -> Rows:
+    """A matrix that can be changed without changing A."""
+    return list(map(list, a))
+
+
+@twinned
+def as_lists(a: Rows) -> Matrix:
+    """A as a list of lists: itself, if it is a list."""
+    return a if isinstance(a, list) else [list(map(float, row)) for row in a]
 
 
 # The next five are for convolution: leave them until then.
 
 
+@twinned
 def reshaped(a: Rows, width: int) -> Rows:
     """The same entries in the same order, cut into rows of this width."""
-    if isinstance(a, Packed):
-        return a.reshaped(width)
     flat = [v for row in a for v in row]
     return [flat[at : at + width] for at in range(0, len(flat), width)]
 
 
-def patches(a: Rows, windows: Windows) -> Rows:
+@twinned
+def patches(a: Rows, windows: Places) -> Rows:
     """For each row of A and each window, a row of the entries under it. Place −1 holds 0."""
-    if isinstance(a, Packed):
-        return a.patches(windows)
     padded = [list(row) + [0.0] for row in a]
     return [[row[i] for i in window] for row in padded for window in windows.places]
 
 
-def add_patches(a: Rows, windows: Windows) -> Rows:
+@twinned
+def add_patches(a: Rows, windows: Places) -> Rows:
     """The reverse: put each entry back in its place, adding up where windows overlap."""
-    if isinstance(a, Packed):
-        return a.add_patches(windows)
     count = len(windows.places)
     padded = [[0.0] * (windows.size + 1) for _ in range(len(a) // count)]
     for p, patch in enumerate(a):
@@ -131,17 +124,15 @@ def add_patches(a: Rows, windows: Windows) -> Rows:
     return [row[:-1] for row in padded]
 
 
+@twinned
 def largest(a: Rows, n: int) -> Rows:
     """For each n rows of A, one row of their columns' largest entries."""
-    if isinstance(a, Packed):
-        return a.largest(n)
     return [list(map(max, zip(*list(a)[at : at + n]))) for at in range(0, len(a), n)]
 
 
+@twinned
 def to_largest(a: Rows, n: int, d: Rows) -> Rows:
     """The reverse: each entry of D goes where the largest was (the first, of equals)."""
-    if isinstance(a, Packed):
-        return a.to_largest(n, d)
     result = [[0.0] * len(row) for row in a]
     for i, d_row in enumerate(d):
         for j, column in enumerate(zip(*list(a)[i * n : i * n + n])):

@@ -9,16 +9,15 @@ from __future__ import annotations
 
 from math import sqrt
 
-from .checks.arguments import check_number, no_others
-from .matrix import add_scaled, mean_square, scaled
+from .checks.arguments import check_name, check_number, no_others
+from .matrix import add_scaled, copied, mean_square, scaled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .checks.types import Gradients, Matrix, Rows, Vector
-
-    Memory = dict[str, Any]
+    from .checks.types import Gradients, Matrix, Memory, Rows
+    from .layers import Layer
 
 BETA1, BETA2, EPSILON = 0.9, 0.999, 1e-8
 
@@ -45,27 +44,26 @@ class Optimizer:
         self.start_afresh(None)
 
     def start_afresh(self, owner: object) -> None:
-        self.owner, self.steps = owner, 0  # whose parameters it remembers, and for how many steps
-        self.memories: list[tuple[Memory, Memory]] = []  # for each layer's weights and biases
+        self.owner, self.steps = owner, 0  # the network that it trains, and for how many steps
+        self.memories: dict[Layer, tuple[Memory, Memory]] = {}  # for its weights, and its biases
 
-    def step(
-        self, weights: list[Rows], biases: list[Vector], gradients: Gradients, progress: float
-    ) -> None:
-        """Put new parameters into the two lists. `progress` runs from 0 to 1 over a `fit`."""
-        rate, (dw, db) = self.rate, gradients
+    def step(self, layers: list[Layer], gradients: Gradients, progress: float) -> None:
+        """Give each layer new weights and biases. `progress` runs from 0 to 1 over a `fit`."""
+        rate = self.rate
         if self.final_rate is not None:
             rate += (self.final_rate - rate) * progress
         self.steps += 1
-        self.memories = self.memories or [({}, {}) for _ in weights]
-        for k, (w_memory, b_memory) in enumerate(self.memories):
-            if self.weight_decay:
-                weights[k] = scaled(weights[k], 1.0 - rate * self.weight_decay)
-            weights[k] = self.update(weights[k], dw[k], w_memory, rate)
-            if biases[k]:
-                biases[k] = list(self.update([biases[k]], [db[k]], b_memory, rate)[0])
+        for layer, dw, db in zip(layers, gradients[0], gradients[1]):
+            w_memory, b_memory = self.memories.setdefault(layer, ({}, {}))
+            if layer.w:
+                shrink = 1.0 - rate * self.weight_decay
+                w = scaled(layer.w, shrink) if self.weight_decay else copied(layer.w)
+                layer.w = self.update(w, dw, w_memory, rate)
+            if layer.b:
+                layer.b = list(self.update([list(layer.b)], [db], b_memory, rate)[0])
 
     def update(self, w: Any, g: Rows, memory: Memory, rate: float) -> Rows:
-        """The matrix w after one step. It may be changed in place."""
+        """The matrix w after one step. It is a copy, so it may be changed in place."""
         raise NotImplementedError(f"{type(self).__name__} needs an update(w, g, memory, rate)")
 
 
@@ -96,34 +94,51 @@ def fading_sum(g: Rows, beta: float, memory: Memory) -> Rows:
 class Adam(Optimizer):
     """Momentum, divided by the gradient's usual size: every weight moves at about the same pace.
 
-    This is Kingma and Ba's rule. For each weight, m and v are recent means of g and g². They start
-    at zero, so after t steps they fall short by a factor 1 − βᵗ, which m̂ and v̂ make up for.
+    This is Kingma and Ba's rule, w ← w − rate·m̂ / (√v̂ + ε), where m̂ and v̂ are each weight's
+    recent means of g and of g². We keep fading sums m and v, and `to_means` turns those into means.
     """
 
     def update(self, w: Matrix, g: Rows, memory: Memory, rate: float) -> Rows:
         if not memory:
             memory["m"] = [[0.0] * len(row) for row in w]
             memory["v"] = [[0.0] * len(row) for row in w]
-        # What is the same for every weight is worked out once.
-        beta1, rest1, boost1 = BETA1, 1.0 - BETA1, 1.0 / (1.0 - BETA1**self.steps)
-        beta2, rest2, boost2 = BETA2, 1.0 - BETA2, 1.0 / (1.0 - BETA2**self.steps)
+        # The factors are the same for every weight, so they move into the rate and into ε.
+        to_m_hat, to_v_hat = to_means(memory)
+        rate, epsilon = rate * to_m_hat / sqrt(to_v_hat), EPSILON / sqrt(to_v_hat)
+        beta1, beta2, root = BETA1, BETA2, sqrt
         for ws, gs, ms, vs in zip(w, g, memory["m"], memory["v"]):
             if any(gs) or any(ms):  # else nothing would move, as for a pixel that is never lit
                 for j, slope in enumerate(gs):
-                    m = ms[j] = beta1 * ms[j] + rest1 * slope
-                    v = vs[j] = beta2 * vs[j] + rest2 * slope * slope
-                    m_hat = m * boost1
-                    v_hat = v * boost2
-                    ws[j] -= rate * m_hat / (sqrt(v_hat) + EPSILON)
+                    m = ms[j] = slope + beta1 * ms[j]
+                    v = vs[j] = slope * slope + beta2 * vs[j]
+                    ws[j] -= rate * m / (root(v) + epsilon)
         return w
 
 
+def to_means(memory: Memory) -> tuple[float, float]:
+    """Count a step. After t of them, a fading sum has 1 + β + β² + … = (1 − βᵗ) / (1 − β) terms'
+    worth in it, so the inverse of that makes it a mean: one factor for m, and one for v."""
+    t = memory["t"] = memory.get("t", 0) + 1
+    return (1.0 - BETA1) / (1.0 - BETA1**t), (1.0 - BETA2) / (1.0 - BETA2**t)
+
+
 class LayerAdam(Optimizer):
-    """Adam with one v for a whole matrix. It takes Adam's rates, and is as quick as momentum."""
+    """Adam with one v for a whole matrix. It takes Adam's rates, and is nearly as quick as SGD."""
 
     def update(self, w: Rows, g: Rows, memory: Memory, rate: float) -> Rows:
-        m = fading_sum(g, BETA1, memory)  # Adam's m, before its factor 1 − β₁
-        v = memory["v"] = BETA2 * memory.get("v", 0.0) + (1.0 - BETA2) * mean_square(g, self.steps)
-        to_m_hat = (1.0 - BETA1) / (1.0 - BETA1**self.steps)
-        v_hat = v / (1.0 - BETA2**self.steps)
-        return add_scaled(w, -rate * to_m_hat / (sqrt(v_hat) + EPSILON), m)
+        m = fading_sum(g, BETA1, memory)
+        v = memory["v"] = mean_square(g) + BETA2 * memory.get("v", 0.0)
+        to_m_hat, to_v_hat = to_means(memory)
+        return add_scaled(w, -rate * to_m_hat / (sqrt(v * to_v_hat) + EPSILON), m)
+
+
+def choose_optimizer(choice: Optimizer | str | None, last: Optimizer | None) -> Optimizer:
+    """What `choice` stands for. None, or the name that made the `last` one, goes on with that."""
+    if isinstance(choice, Optimizer):
+        return choice
+    if choice is None:
+        return last or Adam()
+    new = Adam() if check_name(choice, "optimizer", ("adam", "sgd")) == "adam" else SGD()
+    settings = ("rate", "final_rate", "weight_decay", "momentum")
+    same = all(getattr(new, name, None) == getattr(last, name, None) for name in settings)
+    return last if last and same and type(last) is type(new) else new

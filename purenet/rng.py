@@ -51,6 +51,6 @@ class Rng:
         """The numbers 0, 1, ..., n - 1 in random order (the Fisher-Yates shuffle)."""
         order = list(range(n))
         for i in range(n - 1, 0, -1):
-            j = self.below(i + 1)
+            j = int(self.random() * (i + 1))
             order[i], order[j] = order[j], order[i]
         return order

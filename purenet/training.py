@@ -10,44 +10,182 @@ run there, and goes back to the weights that did best.
 
 from __future__ import annotations
 
-from math import inf
+from math import inf, isfinite
 
-from .checks.arguments import check_count, no_others
-from .losses import choose_loss
-from .network import Sequential, backpropagate
-from .support.examples import training_and_validation
-from .support.run import Run, choose_optimizer
+from .checks.arguments import check_count, check_function, check_number, no_others, pick, says_stop
+from .data import training_and_validation
+from .layers import Checkpoint, Dense, Dropout
+from .losses import LOSSES, choose_loss
+from .matrix import column_sums, copied
+from .measures import Measures
+from .network import BUILT_IN, Sequential, backpropagate
+from .optimizers import SGD, Adam, LayerAdam, choose_optimizer
+from .packed.engine import FastEngine
+from .rng import Rng
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from .checks.types import Callback, Data, History, Loss, Metric
+    from .checks.types import Callback, Data, History, Loss, Matrix, Metric, Rows, Vector
+    from .data import Examples
+    from .layers import Layer
     from .optimizers import Optimizer
 
 
-def training_loop(run: Run, epochs: int, batch_size: int, patience: float) -> None:
-    """`run` deals the batches out, and keeps the score."""
-    best_loss, best_epoch = inf, 0
-    for epoch in range(1, epochs + 1):
-        order = run.start_epoch(epoch)
-        for start in range(0, len(order), batch_size):
-            x, y, importance = run.batch(order[start : start + batch_size])
-            loss, outputs, gradients = backpropagate(run.steps, run.loss, x, y, importance)
-            progress = (epoch - 1 + start / len(order)) / epochs
-            run.optimizer.step(run.weights, run.net.biases, gradients, progress)
-            run.tally(loss, outputs, y)
-            if start + batch_size < len(order) and run.callback_says_stop():
+def training_loop(
+    net: Sequential,
+    engine: Engine | FastEngine,
+    loss_function: Loss,
+    log: Log,
+    batch_size: int,
+    shuffle: bool,
+    seed: int,
+    patience: float,
+) -> None:
+    count, best_loss, best_epoch = log.rows, inf, 0
+    for epoch in range(1, log.epochs + 1):
+        # The network counts its epochs, so that no later call of `fit` repeats an order.
+        net.epochs, log.epoch = net.epochs + 1, epoch
+        rng = Rng(seed, net.epochs)
+        order = rng.permutation(count) if shuffle else list(range(count))
+        for layer in engine.layers:
+            if isinstance(getattr(layer, "rng", None), Rng):  # as a Dropout has
+                setattr(layer, "rng", rng)  # noqa: B010
+
+        for start in range(0, count, batch_size):
+            net.set_training(True)
+            x, y, importance = engine.batch(order[start : start + batch_size])
+            loss, outputs, gradients = backpropagate(engine.steps, loss_function, x, y, importance)
+            learners = [layer for layer in net.learners if layer.trainable]
+            net.optimizer.step(learners, gradients, (epoch - 1 + start / count) / log.epochs)
+            engine.end_batch()
+            net.set_training(False)
+            log.add_batch(loss, outputs, y)
+            if start + batch_size < count and log.callback_says_stop():
                 return
 
-        watched = run.record_training()  # the loss that early stopping watches
-        if run.validation:
-            watched = run.record_validation(run.validation)
+        watched, stop = log.end_epoch(loss_function)
         if patience < inf and watched < best_loss:
-            best_loss, best_epoch = watched, epoch
-            run.keep_as_best()
-        if run.callback_says_stop() or epoch - best_epoch >= patience:
+            best_loss, best_epoch, log.best = watched, epoch, Checkpoint(net.steps)
+        if stop or epoch - best_epoch >= patience:
             return
+
+
+class Engine:
+    """Hands out each batch as plain lists, and the steps to take them through.
+
+    A fast network has a `FastEngine` in its place, which hands out matrices of its own.
+    """
+
+    def __init__(self, layers: list[Layer], data: Examples) -> None:
+        self.layers, self.steps, self.data = layers, layers, data
+
+    def batch(self, positions: list[int]) -> tuple[Rows, Matrix, Vector]:
+        """The inputs, answers and importance of these rows."""
+        x, y, importance = self.data.x, self.data.y, self.data.importance
+        return x.some(positions).lists(), pick(y, positions), pick(importance, positions)
+
+    def end_batch(self) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+
+def engine_for(
+    net: Sequential, layers: list[Layer], data: Examples, loss: Loss, batch_size: int, epochs: int
+) -> Engine | FastEngine:
+    if net.fast:  # it is told which parts are ours, since it can only guess at what yours do
+        rules = {SGD.update: "SGD", Adam.update: "Adam", LayerAdam.update: "LayerAdam"}
+        losses = {function: name for name, function in LOSSES.items()}
+        names = losses.get(loss, ""), rules.get(type(net.optimizer).update, "")
+        return FastEngine(layers, BUILT_IN, data, net.optimizer, names, batch_size, epochs)
+    return Engine(layers, data)
+
+
+class Log:
+    """The record of one `fit`: its history, its best weights, and what the callback is told.
+
+    A figure that is no longer finite raises OverflowError, as an overflow in a layer does.
+    """
+
+    def __init__(
+        self,
+        net: Sequential,
+        measures: Measures,
+        validation: Examples | None,
+        callback: Callback | None,
+        rows: int,
+        epochs: int,
+    ) -> None:
+        self.net, self.measures, self.validation = net, measures, validation
+        self.callback, self.in_callback = callback, False
+        self.rows, self.epochs, self.epoch, self.ceiling = rows, epochs, 0, inf
+        prefixes = ["", "val_"] if validation else [""]
+        self.history: History = {p + name: [] for p in prefixes for name in measures.names}
+        self.best: Checkpoint | None = None
+
+    def add_batch(self, loss: float, outputs: Rows, y: Rows) -> None:
+        if not loss < self.ceiling:  # also true of NaN
+            raise OverflowError
+        self.ceiling = min(self.ceiling, 1e30 * (1.0 + abs(loss)))  # no sound run climbs so far
+        self.measures.add(loss, outputs, y)
+        self.seen, self.batch_loss = self.measures.rows, loss
+        self.mean_loss = self.measures.loss_sum / self.seen
+
+    def end_epoch(self, loss: Loss) -> tuple[float, bool]:
+        """The loss that early stopping watches, and whether the callback says stop."""
+        net = self.net
+        if not isfinite(sum([sum(column_sums(s.w)) + sum(s.b) for s in net.learners])):
+            raise OverflowError
+        watched = self.record("", self.measures.figures())
+        if not self.validation:
+            return watched, self.callback_says_stop()
+        watched = self.record("val_", net.measure(self.validation, loss, self.measures))
+        measured = list(map(copied, net.weights)), copied(net.biases)
+        stop = self.callback_says_stop()
+        if measured != (net.weights, net.biases):  # the callback has edited them
+            watched = self.record("val_", net.measure(self.validation, loss, self.measures))
+        return watched, stop
+
+    def record(self, prefix: str, figures: dict[str, float]) -> float:
+        """Make these the figures of this epoch, and return the loss."""
+        if not isfinite(figures["loss"]):
+            raise OverflowError
+        for name, value in figures.items():
+            self.history[prefix + name][self.epoch - 1 :] = [value]
+        return figures["loss"]
+
+    def callback_says_stop(self) -> bool:
+        if not self.callback:
+            return False
+        self.in_callback = True
+        answer = self.callback(
+            {
+                "epoch": self.epoch,
+                "epochs": self.epochs,
+                "seen": self.seen,
+                "rows": self.rows,
+                "loss": self.mean_loss,
+                "batch_loss": self.batch_loss,
+                "history": self.history,
+            }
+        )
+        self.in_callback = False
+        self.net.set_training(False)
+        return says_stop(answer)
+
+
+def with_dropout(steps: list[Layer], share: float) -> list[Layer]:
+    """The steps, with a Dropout before each plain Dense layer but the first that has weights."""
+    result: list[Layer] = []
+    for step in steps:
+        if share and type(step) is Dense and any(earlier.w for earlier in result):
+            result.append(Dropout(share))
+            result[-1].connect((len(step.w),))
+        result.append(step)
+    return result
 
 
 def fit(
@@ -86,10 +224,40 @@ def fit(
     loss = choose_loss(loss, net.output)
     epochs, batch_size = check_count(epochs, "epochs", 0), check_count(batch_size, "batch_size")
     wait = inf if patience is None else check_count(patience, "patience")
-    data = training_and_validation(
+    if callback is not None:
+        check_function(callback, "callback")
+    data, validation = training_and_validation(
         net, x, y, loss, sample_weight, validation_data, validation_split, seed
     )
-    run = Run(net, data, loss, choose_optimizer(optimizer, net.optimizer), metrics, callback)
-    run.vary(shuffle, seed, dropout, label_smoothing, class_weight)
-    run.carry_out(lambda: training_loop(run, epochs, batch_size, wait), epochs, batch_size)
-    return run.history
+    log = Log(
+        net, Measures(net.output, loss, data.y, metrics), validation, callback, len(data.y), epochs
+    )
+    for examples in filter(None, (data, validation)):
+        if class_weight is not None:
+            examples.weigh_classes(class_weight)
+        if check_number(label_smoothing, "label_smoothing", 0, 1):
+            examples.smooth(label_smoothing)
+    layers = with_dropout(net.steps_for(loss, True), check_number(dropout, "dropout", 0, 1))
+    net.optimizer = choose_optimizer(optimizer, net.optimizer)
+    if net.optimizer.owner is not net:
+        net.optimizer.start_afresh(net)
+
+    beginning = Checkpoint(net.steps)
+    engine = engine_for(net, layers, data, loss, batch_size, epochs)
+    try:
+        training_loop(net, engine, loss, log, batch_size, shuffle, seed, wait)
+    except OverflowError:
+        if log.in_callback:
+            raise
+        log.best = log.best or beginning
+        net.optimizer.start_afresh(None)
+        raise ValueError(
+            f"training diverged in epoch {log.epoch}: the loss blew up. "
+            "Try a lower learning rate, and scale the inputs and targets to about 1"
+        )
+    finally:  # however the run ends, the network is left with sound weights
+        if log.best:
+            log.best.restore()
+        engine.close()
+        net.set_training(False)
+    return log.history

@@ -6,7 +6,7 @@ from purenet import MLP, SGD, Adam, Conv2D, Dense, Flatten, MaxPool2D, Sequentia
 
 from .benchmarks.baseline import Baseline, ConvBaseline
 from .helpers.common import Case, random_rows
-from .packed.test_runs import in_floats
+from .helpers.lanes import in_floats
 
 
 def parameters(baseline):

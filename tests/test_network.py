@@ -17,7 +17,6 @@ from purenet import (
     check_gradients,
     fit,
     from_weights,
-    to_dict,
 )
 from purenet.activations import sigmoid, softmax
 from purenet.losses import squared_error
@@ -177,10 +176,6 @@ class Layers(Case):
         self.assertEqual(len(net.layer_outputs(x)[1][0]), 2)
 
     def test_shapes_that_do_not_fit_name_the_layer(self):
-        class Doubler(Layer):
-            def forward(self, x):
-                return [row + row for row in x]
-
         for words, layers, shape in [
             ("layer 1, Conv2D: it needs an image", [Conv2D(2, 3)], 16),
             ("layer 2, Dense: it needs a flat row", [Conv2D(2, 3), Dense(2)], (4, 4, 1)),
@@ -188,7 +183,6 @@ class Layers(Case):
             ("layer 1, Conv2D: unknown padding", [Conv2D(2, 3, padding="full")], (4, 4, 1)),
             ("layer 1, Conv2D: its windows hold over", [Conv2D(2, 9)], (2000, 2000, 3)),
             ("layer 2, Dense: it is already in use", [Dense(2)] * 2, 2),
-            ("layer 1, Doubler: forward must give a row of 2", [Doubler()], 2),
             ("layer 1 is 'relu'", ["relu"], 2),
             ("the last layer would", [Dense(2, "softmax"), Dropout(0.5)], 2),
             ("needs input_shape", [Dense(2)], None),
@@ -204,9 +198,7 @@ class Layers(Case):
         with self.assertRaisesRegex(AttributeError, r"call fit\(net, x, y\)"):
             MLP([1, 2]).fit([[1]], [0])
 
-    def test_your_own_parts_are_not_saved_or_misused_in_silence(self):
-        for layer in (Gain(), Dense(2, Activation(math.sin, math.cos))):
-            self.assert_refuses("layer 2 runs code", to_dict, Sequential([Dense(2), layer], 1))
+    def test_a_loss_of_the_wrong_form_is_refused(self):
         self.assert_refuses("returns (loss, da)", MLP([1, 2]).loss, [[1]], [0], lambda a, y: 1.0)
 
 

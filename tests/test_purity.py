@@ -8,14 +8,16 @@ from .helpers import scenario
 from .helpers.common import ROOT, FolderCase, python
 
 SCENARIO = (ROOT / "tests" / "helpers" / "scenario.py").read_text()
-PURE_FOLDERS = [".", "packed", "support", "checks", "saving", "tables", "digits"]
+PURE_FOLDERS = [".", "packed", "checks", "saving", "tables", "digits"]
 PURE_FILES = [
     path
     for name in PURE_FOLDERS
     for path in (ROOT / "purenet" / name).glob("*.py" if name == "." else "**/*.py")
 ]
 PURE_FILES = [path for path in PURE_FILES if path.stem not in ("train", "__main__")]
-BOOK = "matrix rng layers activations losses convolution metrics network optimizers training"
+FOLDERS = "checks packed . tables digits saving parallel files export views cli labs"
+BOOK = "matrix rng layers activations losses convolution metrics measures data network "
+BOOK += "gradient_check optimizers training"
 
 REFUSE_IMPORTS = """
 import builtins
@@ -65,6 +67,18 @@ class Purity(ScenarioCase):
             ours = {n[1:] for n in run_time_imports(ROOT / "purenet" / f"{name}.py") if n[0] == "."}
             self.assertLessEqual(ours & set(order), set(order[:i]), name)
 
+    def test_a_folder_imports_only_from_those_above_it(self):
+        order = FOLDERS.split()
+        for path in (ROOT / "purenet").rglob("*.py"):
+            parts = path.relative_to(ROOT / "purenet").parts
+            if parts[0] in ("__init__.py", "__main__.py", "train.py"):
+                continue
+            home = order.index(parts[0] if len(parts) > 1 else ".")
+            for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+                if isinstance(node, ast.ImportFrom) and node.level == len(parts):
+                    top = (node.module or ".").split(".")[0]
+                    self.assertLessEqual(order.index(top if top in order else "."), home, path)
+
     def test_it_never_prints_opens_or_evaluates(self):
         for path in PURE_FILES:
             names = {getattr(n, "id", "") for n in ast.walk(ast.parse(path.read_text("utf-8")))}
@@ -80,7 +94,7 @@ class Purity(ScenarioCase):
         archive = shutil.make_archive(self.folder / "lib", "zip", ROOT, "purenet")
         for guard, packs in [("", True), (REFUSE_IMPORTS, False)]:
             code = f"import sys, json; sys.path.insert(0, {archive!r})\n{guard}\n{SCENARIO}"
-            code += f"\nassert sys.modules['purenet.packed.lanes'].CAN_PACK is {packs}"
+            code += f"\nassert sys.modules['purenet.packed.words'].HAS_LIBRARY is {packs}"
             printed = python(
                 "-I", "-S", "-c", code + "\nprint(json.dumps(result))", cwd=self.folder
             )

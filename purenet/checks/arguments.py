@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
     T = TypeVar("T")
 
-MAX_PARAMETERS = 10_000_000
 OUR_SPELLINGS = {
     "learning_rate": "write rate=",
     "lr": "write rate=",
@@ -29,6 +28,13 @@ OUR_SPELLINGS = {
     "input_dim": "give input_shape= to Sequential",
     "callbacks": "write callback=, or patience= to stop early",
     "verbose": "write callback=ProgressBar(), from purenet.views",
+}
+KERAS_METHODS = {
+    "fit": "call fit(net, x, y), after `from purenet import fit`",
+    "compile": "give loss=, optimizer= and metrics= to fit(net, x, y)",
+    "add": "give all the layers at once, as in Sequential([Dense(8), Dense(2)], input_shape=4)",
+    "save": "call save_model(net, path), from purenet.files",
+    "get_weights": "read net.weights and net.biases",
 }
 
 
@@ -151,47 +157,6 @@ def check_same_length(x: Sized, y: Sized, x_name: str = "x", y_name: str = "y") 
         )
 
 
-def check_sizes(values: Any) -> list[int]:
-    """The number of units in each layer, inputs first."""
-    sizes = [check_count(n, "a layer's size") for n in as_list(values, "sizes")]
-    if len(sizes) < 2:
-        raise ValueError(f"sizes needs the inputs and the outputs, as in [4, 8, 3], not {sizes}")
-    check_parameters(sum([(n + 1) * m for n, m in zip(sizes, sizes[1:])]))
-    return sizes
-
-
-def check_shapes(weights: list[Matrix], biases: list[Vector]) -> list[int]:
-    """The layer sizes of a network whose weights and biases fit together."""
-    if not weights or len(weights) != len(biases):
-        raise ValueError(
-            f"got {len(weights)} weight matrices and {len(biases)} bias vectors: "
-            "give one of each for every layer"
-        )
-    sizes = [len(weights[0])] + [len(b) for b in biases]
-    for layer, w in enumerate(weights):
-        if len(w) != sizes[layer] or set(map(len, w)) != {sizes[layer + 1]}:
-            raise ValueError(
-                f"weights[{layer}] does not fit the biases and the layer before it: it needs a row "
-                f"for each input and {sizes[layer + 1]} numbers in a row, one for each unit "
-                "(transpose PyTorch's matrices)"
-            )
-    return sizes
-
-
-def check_parameters(count: int) -> None:
-    if count > MAX_PARAMETERS:
-        raise ValueError(
-            f"the layers make {count:,} parameters, past the limit of {MAX_PARAMETERS:,}: "
-            "use fewer or smaller layers"
-        )
-
-
-def check_flat(shape: tuple[int, ...]) -> int:
-    if len(shape) > 1:
-        raise ValueError(f"it needs a flat row, not an image of shape {shape}: put Flatten() first")
-    return shape[0]
-
-
 def check_factors(a: Any, b: Any) -> tuple[Matrix, Matrix]:
     a, b = check_rows(a, "a"), check_rows(b, "b")
     if len(a[0]) != len(b):
@@ -224,3 +189,8 @@ def no_others(name: str, others: dict[str, object]) -> None:
     for key in others:
         remedy = OUR_SPELLINGS.get(key, "see docs/library.md")
         raise TypeError(f"{name} has no argument {shown(key)}: {remedy}")
+
+
+def no_such_method(name: str) -> AttributeError:
+    remedy = KERAS_METHODS.get("add" if name == "append" else name, "see docs/library.md")
+    return AttributeError(f"a network has no {name}: {remedy}")

@@ -18,10 +18,17 @@ if TYPE_CHECKING:
         def __iter__(self) -> Iterator[Row]: ...
         def __getitem__(self, i: int, /) -> Row: ...
 
+    class Places(Protocol):
+        """Windows on a flat row of `size` entries: for each, the places under it."""
+
+        places: list[list[int]]
+        size: int
+
     Data = Any  # a caller's lists, arrays or frames, before they are checked
     Shape = tuple[int, ...]  # of one example: (n,), or (height, width, channels)
     Loss = Callable[[Row, Row], tuple[float, Row]]  # (output, answer) -> (loss, gradient)
     Gradients = tuple[list[Rows], list[Vector]]  # every dW, every db
+    Memory = dict[str, Any]  # what an optimizer keeps about one matrix, from step to step
     Metric = Union[str, Callable[[list[Any], list[Any]], float]]
     History = dict[str, Vector]  # each figure, for each finished epoch
 

@@ -87,6 +87,7 @@ def parse_arguments(argv: list[str] | None) -> Namespace:
     bundle.add_argument(
         "names", metavar="NAME", nargs="*", help="carry only what these need, such as MLP fit"
     )
+    bundle.add_argument("--fast", action="store_true", help="with names, keep the fast engine")
     return parser.parse_args((sys.argv[1:] if argv is None else argv) or ["--help"])
 
 

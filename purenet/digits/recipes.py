@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..convolution import Conv2D, Flatten, MaxPool2D
 from ..layers import Dense
-from ..matrix import add_row, column_sums
+from ..matrix import add_row, column_sums, row_count
 from ..network import Sequential
 from ..optimizers import LayerAdam
 from .features import picture_channels
@@ -15,9 +15,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import TypedDict
 
-    from ..checks.types import Rows
+    from ..checks.types import Gradients
     from ..layers import Layer
-    from ..optimizers import Memory
     from .features import ImageSettings
     from .render.writer import Variations
 
@@ -141,10 +140,14 @@ class CentredAdam(LayerAdam):
     The bias can do that alone, and the rest of the gradient then gets longer steps.
     """
 
-    def update(self, w: Rows, g: Rows, memory: Memory, rate: float) -> Rows:
-        if len(g) > 1:
-            g = add_row(g, [-total / len(g) for total in column_sums(g)])
-        return LayerAdam.update(self, w, g, memory, rate)
+    def step(self, layers: list[Layer], gradients: Gradients, progress: float) -> None:
+        dw = [
+            add_row(g, [-total / row_count(g) for total in column_sums(g)])
+            if row_count(g) > 1
+            else g
+            for g in gradients[0]
+        ]
+        LayerAdam.step(self, layers, (dw, gradients[1]), progress)
 
 
 def recipe_optimizer(recipe: Recipe) -> LayerAdam:

@@ -11,12 +11,11 @@ import purenet
 from .. import digits
 from .scopes import enclosed, keywords_in, names_from_outside
 from .shortening import shorten_names, squeezed
-from .source import Files, names_defined, needed_by, pure_files, source_text
+from .small_hosts import for_small_hosts
+from .source import Files, book_names, names_defined, needed_by, pure_files, source_text
 
 MOST_NAMES = 180  # in one function: with the built-ins, MicroPython has room for 255
-NO_BYTEARRAY = (
-    "try: bytearray\nexcept NameError: bytearray = None"  # Monty's lack; only lanes use it
-)
+LACKED = ("bytearray",)  # by Monty, where nothing then calls them
 # `to_dict` and `from_dict` know every kind of model, but a reader would double the length.
 NO_READER = """
 class DigitReader: pass
@@ -25,12 +24,12 @@ reader_entries = stored_reader
 """
 
 
-def bundle_text(names: Sequence[str] = ()) -> str:
-    """With no names, everything. With names, the lanes stay out: small hosts cannot use them."""
-    files = pure_files(keep_summaries=False, lanes=not names)
+def bundle_text(names: Sequence[str] = (), fast: bool = False) -> str:
+    """With no names, everything. With names, the lanes stay out unless it is to be `fast`."""
+    files = pure_files(keep_summaries=False, lanes=fast or not names)
     headline = {*purenet.__all__, *digits.__all__}
-    book = [node for path, body in files.items() if "/" not in path for node in body]
-    public = headline | names_defined(*(n for n in book if not isinstance(n, ast.ImportFrom)))
+    public = headline.union(*book_names().values())
+    files["network.py"] = for_small_hosts(files["network.py"])
     if names:
         check_names(names, public)
         public = headline | set(names)
@@ -41,21 +40,27 @@ def bundle_text(names: Sequence[str] = ()) -> str:
                 if not path.startswith(("digits/", "saving/readers"))
             }
             files, public = {"digits": ast.parse(NO_READER).body, **files}, public - {"DigitReader"}
-        files = needed_by(set(names), files, whole_classes=True)
+    files = needed_by(set(names or public), files, whole_classes=True)
     pieces = in_pieces(files)
     statements = [node for piece in pieces for node in piece]
     keywords = keywords_in(ast.Module(statements, []))
     bases = {ast.unparse(b) for n in statements if isinstance(n, ast.ClassDef) for b in n.bases}
     needs = list(map(names_from_outside, pieces))
     offered: set[str] = set()
-    program = ast.parse(NO_BYTEARRAY if "bytearray" in set().union(*needs) else "").body
+    program = ast.parse(
+        "".join(
+            f"try: {name}\nexcept NameError: {name} = None\n"
+            for name in LACKED
+            if name in set().union(*needs)
+        )
+    ).body
     for i, piece in enumerate(pieces):
         results = names_defined(*piece) & public.union(*needs[i + 1 :])
         function, call = enclosed(piece, offered, results, public, {})
         shorten_names(function, public | bases, keywords)
         program += [function, call]
         offered |= results
-    command = " ".join(["purenet bundle OUT.py", *names])
+    command = " ".join(["purenet bundle OUT.py", *names, *["--fast"] * fast])
     return f"# Made by `{command}`. To change it, edit purenet.\n" + squeezed(source_text(program))
 
 

@@ -5,8 +5,6 @@ A module would bring all that it has imported, and a package its `files`, `views
 
 from __future__ import annotations
 
-import ast
-import functools
 import math
 from collections.abc import Iterable, Sequence
 from types import ModuleType, SimpleNamespace
@@ -14,7 +12,7 @@ from types import ModuleType, SimpleNamespace
 import purenet
 
 from .. import digits
-from .source import pure_files
+from .source import book_names
 
 
 def public_names() -> SimpleNamespace:
@@ -23,17 +21,6 @@ def public_names() -> SimpleNamespace:
     for module, names in {"digits": digits.__all__, **book_names()}.items():
         setattr(package, module, stand_in(getattr(purenet, module), names))
     return package
-
-
-@functools.cache
-def book_names() -> dict[str, list[str]]:
-    """The functions and classes that each top-level file defines."""
-    kinds = ast.FunctionDef, ast.ClassDef
-    return {
-        path.removesuffix(".py"): [node.name for node in body if isinstance(node, kinds)]
-        for path, body in pure_files(keep_summaries=False).items()
-        if "/" not in path and path != "__init__.py"
-    }
 
 
 def stand_in(module: ModuleType, names: Iterable[str]) -> SimpleNamespace:

@@ -84,7 +84,10 @@ def export_text(model: Model) -> str:
         constants, predict = estimator_code(model)
     # Four digits keep probabilities within 1e-5. Other outputs can be of any size: keep 15 figures.
     digits = 4 if kind == "digit_reader" else 8
-    net = stored_network(network, data["version"])
+    try:
+        net = stored_network(network, data["version"], [])
+    except NameError as error:
+        raise TypeError(f"an export cannot hold your own {error}: use a bundle, and to_dict")
     constants["INPUTS"] = net.sizes[0]
     values = {name: data_text(value) for name, value in constants.items()}
     weights = "".join(f"({matrix_text(s.w, digits)}, {s.b!a}),\n" for s in net.learners)
@@ -127,7 +130,8 @@ def layer_texts(net: Sequential) -> Iterator[str]:
             made += f", WEIGHTS[{net.learners.index(layer)}]"
         if not layer.training_only:
             yield f"ready({made})"
-        if activation := ACTIVATIONS[str(layer.activation or "linear")]:
+        bend = layer.activation or "linear"
+        if activation := ACTIVATIONS[bend] if isinstance(bend, str) else type(bend):
             yield f"{activation.__name__}()"
 
 

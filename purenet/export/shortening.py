@@ -6,6 +6,7 @@ All that a caller can see is kept: public names and their arguments, attributes,
 from __future__ import annotations
 
 import ast
+import contextlib
 import keyword
 import re
 from collections import Counter
@@ -26,18 +27,20 @@ def shorten_names(function: ast.FunctionDef, public: set[str], keywords: set[str
     classes = [node for node in function.body if isinstance(node, ast.ClassDef)]
     methods = {m: c.name for c in classes for m in c.body if isinstance(m, ast.FunctionDef)}
     functions = [node for node in function.body if isinstance(node, ast.FunctionDef)]
-    # Callers give arguments by name, to what is public, and through it to any constructor.
+    # Callers give arguments by name, to what is public.
     kept = {node: arguments_of(node) & keywords for node in [*functions, *methods]}
     kept.update({node: arguments_of(node) for node in functions if node.name in public})
-    seen = [node for node, owner in methods.items() if owner in public or node.name == "__init__"]
+    seen = [node for node, owner in methods.items() if owner in public]
     kept.update({node: arguments_of(node) - {"self"} for node in seen})
-    fixed = {function.name, *public, *(node.name for node in classes)}.union(*kept.values())
+    fixed = {function.name, *public, *(c.name for c in classes if c.bases)}.union(*kept.values())
     # A function's own variables step aside first, to leave the shared names a free choice.
     for node, arguments in kept.items():
         own = set(spelled_in(node.args, *node.body)) - shared - arguments
         rename({name: OWN + name for name in own}, node.args, *node.body)
     names = spelled_in(function)
-    rename(shortest([name for name in names if name in shared - fixed], names), function)
+    members = names_defined(*(part for c in classes for part in c.body))  # Monty refuses a clash
+    uses = [name for name in names if name in shared - fixed]
+    rename(shortest(uses, [*names, *members]), function)
     for node in kept:
         names = spelled_in(node.args, *node.body)
         rename(shortest([name for name in names if OWN in name], names), node.args, *node.body)
@@ -55,12 +58,23 @@ def shortest(uses: list[str], in_use: list[str]) -> dict[str, str]:
     return {name: next(free) for name, _ in Counter(uses).most_common()}
 
 
+def without_brackets(code: str) -> str:
+    """A line such as `a,b=(b,a)` or `return(a,b)`, without the brackets around its tuple."""
+    if found := re.fullmatch(r"([\w.,]+=|return)\((.*)\)", code):
+        bare = found[1] + " " * (found[1] == "return" and found[2][:1].isalnum()) + found[2]
+        with contextlib.suppress(SyntaxError):
+            if ast.dump(ast.parse(bare)) == ast.dump(ast.parse(code)):
+                return bare
+    return code
+
+
 def squeezed(text: str) -> str:
     """What `ast.unparse` wrote, on fewer lines and without the spaces that Python does not need."""
     lines: list[tuple[int, str, bool]] = []  # the depth, the code, and whether it is simple
     for line in filter(None, text.split("\n")):
         depth = (len(line) - len(line.lstrip())) // 4
         code = STRING_OR_SPACE.sub(lambda found: found[1] or "", line.strip())
+        code = without_brackets(code)
         simple = not code.endswith(":")
         if simple and lines and lines[-1][0] == depth and lines[-1][2]:
             code = f"{lines.pop()[1]};{code}"

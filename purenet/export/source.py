@@ -14,6 +14,8 @@ import pickle
 import pkgutil
 
 Files = dict[str, list[ast.stmt]]  # by path, each after those that it imports
+# Not for scripts: bundles replace some, and others could take a guest around a sandbox's guards.
+NOT_OFFERED = ("Checkpoint", "Log", "PerLayer", "per_layer", "Unquoted")
 
 
 class Simplify(ast.NodeTransformer):
@@ -24,6 +26,8 @@ class Simplify(ast.NodeTransformer):
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         node.returns = None
+        if any("twinned" in names_in(each) for each in node.decorator_list):
+            node.decorator_list = [ast.parse(f"twinned_as({node.name!r})", mode="eval").body]
         return self.without_docstring(node)
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
@@ -52,11 +56,15 @@ class Simplify(ast.NodeTransformer):
 
 
 class WithoutLanes(ast.NodeTransformer):
-    """Remove each `if` that takes the faster road, which leaves the plain one."""
+    """Remove the fork, and each `if net.fast`, which leaves the book alone."""
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        node.decorator_list = []
+        return self.generic_visit(node)
 
     def visit_If(self, node: ast.If) -> ast.AST | list[ast.stmt]:
         self.generic_visit(node)
-        return node.orelse if names_in(node.test) & {"Packed", "CAN_PACK"} else node
+        return node.orelse if getattr(node.test, "attr", "") == "fast" else node
 
 
 def pure_files(keep_summaries: bool, lanes: bool = True) -> Files:
@@ -86,6 +94,19 @@ def parsed_once(keep_summaries: bool, lanes: bool) -> bytes:
     return pickle.dumps(files)
 
 
+@functools.cache
+def book_names() -> dict[str, list[str]]:
+    """The functions and classes that each top-level file defines."""
+    kinds = ast.FunctionDef, ast.ClassDef
+    return {
+        path.removesuffix(".py"): [
+            node.name for node in body if isinstance(node, kinds) and node.name not in NOT_OFFERED
+        ]
+        for path, body in pure_files(keep_summaries=False).items()
+        if "/" not in path and path != "__init__.py"
+    }
+
+
 def names_in(node: ast.AST) -> set[str]:
     return {child.id for child in ast.walk(node) if isinstance(child, ast.Name)}
 
@@ -99,7 +120,7 @@ def names_defined(*nodes: ast.AST) -> set[str]:
         elif isinstance(node, ast.alias):
             names.add(node.asname or node.name)
         elif isinstance(node, ast.Assign):
-            names |= names_in(node.targets[0])
+            names = names.union(*map(names_in, node.targets))
         elif isinstance(node, (ast.Try, ast.Import, ast.ImportFrom)):
             names |= names_defined(*ast.iter_child_nodes(node))
     return names
@@ -143,7 +164,7 @@ def needed_by(wanted: set[str], files: Files, whole_classes: bool) -> Files:
         chosen = [
             (path, node if whole_classes else with_methods(node, wanted))
             for path, node, names in defining
-            if names & wanted and not isinstance(node, ast.Try)  # those are for the lanes
+            if names & wanted
         ]
         parts = [n.bases + n.body if isinstance(n, ast.ClassDef) else [n] for _, n in chosen]
         more = wanted.union(*(needs(part) for each in parts for part in each))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..saving.dicts import from_dict, to_dict
@@ -23,8 +24,8 @@ def model_text(model: Model) -> str:
     return json.dumps(to_dict(model), separators=(",", ":"), allow_nan=False) + "\n"
 
 
-def load_model(path: str | os.PathLike[str]) -> Any:
-    """The model in a file, which predicts exactly as it did when saved."""
+def load_model(path: str | os.PathLike[str], parts: Sequence[type] = ()) -> Any:
+    """The model in a file, which predicts exactly as it did when saved. See `from_dict`."""
     if os.path.getsize(path) > MAX_MODEL_BYTES:
         raise ValueError(
             f"{path} is past the limit of {MAX_MODEL_BYTES // 10**6} MB for a model: "
@@ -39,6 +40,6 @@ def load_model(path: str | os.PathLike[str]) -> Any:
             "give the UTF-8 JSON file that --save or save_model wrote"
         ) from None
     try:
-        return from_dict(data)
+        return from_dict(data, parts)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None

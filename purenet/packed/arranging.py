@@ -1,22 +1,17 @@
-"""The operations of matrix.py that only move entries about. They cut and join arrays in C."""
+"""The operations of matrix.py that only move entries about."""
 
 from __future__ import annotations
 
-from .lanes import LANE_LIMIT, Lanes
+from .lanes import Lanes
 from .sparse import SparseLanes
-
-try:
-    from array import array
-    from operator import itemgetter
-except ImportError:
-    pass  # then nothing here is called
+from .words import joined, picker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable, Iterable, Sequence
 
-    from ..support.windows import Windows
-    from .lanes import Cells
+    from ..checks.types import Places
+    from .words import Cells
 
     Arrange = Callable[[Cells], Cells]
 
@@ -28,7 +23,8 @@ class Arranged(Lanes):
     """
 
     def __init__(self, source: Lanes, height: int, width: int, arrange: Arrange) -> None:
-        Lanes.__init__(self, height, width, source.bits, source.step, source.bound)
+        layout = source.layout.of_width(width)
+        Lanes.__init__(self, None, height, layout, source.step, source.bound, source.variance)
         self.source, self.arrange = source, arrange
 
     def make_cells(self) -> Cells:
@@ -45,9 +41,9 @@ class Arranged(Lanes):
         return self.moved(self.source.shifted(shift)) if shift else self
 
     def moved(self, source: Lanes) -> Lanes:
-        last: Arranged | None = self.made.get("moved")
-        if not last or last.source is not source:
-            last = self.made["moved"] = type(self)(source, self.height, self.width, self.arrange)
+        last = self.smaller
+        if not isinstance(last, Arranged) or last.source is not source:
+            last = self.smaller = type(self)(source, self.height, self.layout.width, self.arrange)
         return last
 
 
@@ -57,9 +53,11 @@ class Transposed(Arranged):
     def counts(self) -> list[int]:
         return self.source.counts()
 
-    def rows(self) -> Iterator[list[int]]:
-        counts, height = self.counts(), self.height
-        return (counts[j::height] for j in range(height))
+    def rows(self) -> Iterable[Sequence[int]]:
+        return self.source.columns()
+
+    def columns(self) -> Iterable[Sequence[int]]:
+        return self.source.rows()
 
 
 def lanes_transposed(a: Lanes) -> Lanes:
@@ -67,68 +65,51 @@ def lanes_transposed(a: Lanes) -> Lanes:
         return a.transposed()
     if isinstance(a, Transposed):
         return a.source
-    width = a.width
+    width = a.layout.width
+    return Transposed(
+        a, width, a.height, lambda cells: joined([cells[j::width] for j in range(width)])
+    )
 
-    def by_columns(cells: Cells) -> Cells:
-        return array(cells.typecode, b"".join([cells[j::width] for j in range(width)]))
 
-    return Transposed(a, width, a.height, by_columns)
+def remembered(a: Lanes, key: object, height: int, width: int, arrange: Arrange) -> Lanes:
+    """A layer asks for the same arrangement going forward and back."""
+    if a.arranged is None or a.arranged[0] != key:
+        a.arranged = key, Arranged(a, height, width, arrange)
+    return a.arranged[1]
 
 
 def lanes_reshaped(a: Lanes, width: int) -> Lanes:
-    return Arranged(a, a.height * a.width // width, width, lambda cells: cells)
+    return remembered(a, width, a.height * a.layout.width // width, width, lambda cells: cells)
 
 
-def gatherer(places: list[int], size: int) -> Arrange:
-    """A function that picks these places from every `size` cells; place −1 gives 0.
-
-    Neighbouring places are cut out together, as one slice.
-    """
-    runs: list[list[int]] = []  # the start and the end of each
-    for i, place in enumerate(places):
-        follows = i and (places[i - 1] < 0 if place < 0 else place == runs[-1][1])
-        if follows:
-            runs[-1][1] += 1
-        else:
-            runs.append([size, size + 1] if place < 0 else [place, place + 1])
-    zeros = max([end for _, end in runs] + [size]) - size
-    cutters = {}  # by the bytes in a cell
-
-    def gather(cells: Cells) -> Cells:
-        unit = cells.itemsize
-        if unit not in cutters:
-            cutters[unit] = itemgetter(slice(0), *[slice(unit * i, unit * j) for i, j in runs])
-        data, tail, cut = cells.tobytes(), bytes(unit * zeros), cutters[unit]
-        rows = [data[at : at + unit * size] + tail for at in range(0, len(data), unit * size)]
-        return array(cells.typecode, b"".join([b"".join(cut(row)) for row in rows]))
-
-    return gather
+def flat_places(windows: Places) -> list[int]:
+    return [place for window in windows.places for place in window]
 
 
-def lanes_patches(a: Lanes, windows: Windows) -> Lanes:
-    if "gather" not in windows.made:
-        windows.made["gather"] = gatherer(windows.flat_places(), windows.size)
-    gather, width = windows.made["gather"], len(windows.places[0])
-    height = a.height * len(windows.places)
-    return Arranged(a, height, width, gather)
+def lanes_patches(a: Lanes, windows: Places) -> Lanes:
+    pickers = a.layout.pickers
+    if windows not in pickers:
+        pickers[windows] = picker(flat_places(windows), windows.size)
+    height, width = a.height * len(windows.places), len(windows.places[0])
+    return remembered(a, windows, height, width, pickers[windows])
 
 
-def lanes_add_patches(a: Lanes, windows: Windows) -> Lanes:
+def lanes_add_patches(a: Lanes, windows: Places) -> Lanes:
     """Gather each place's first share, then its second, and so on, and add those matrices up."""
-    if "shares" not in windows.made:
-        flat = windows.flat_places()
+    pickers, key = a.layout.pickers, (windows, "back")
+    if key not in pickers:
+        flat = flat_places(windows)
         shares: list[list[int]] = [[] for _ in range(windows.size + 1)]  # the last is for padding
         for i, place in enumerate(flat):
             shares[place].append(i)
-        windows.made["shares"] = [
-            gatherer([each[k] if k < len(each) else -1 for each in shares[:-1]], len(flat))
+        pickers[key] = [
+            picker([each[k] if k < len(each) else -1 for each in shares[:-1]], len(flat))
             for k in range(max(map(len, shares[:-1])))
         ]
-    gathers = windows.made["shares"]
-    a = a.fitted(LANE_LIMIT[a.bits] // len(gathers))
+    a = a.fitted(a.layout.limit // len(pickers[key]))
     height = a.height // len(windows.places)
-    terms = [Arranged(a, height, windows.size, gather) for gather in gathers]
+    terms = [Arranged(a, height, windows.size, pick_cells) for pick_cells in pickers[key]]
     if len(terms) == 1:
         return terms[0]
     words = list(map(sum, zip(*[term.words() for term in terms])))
-    return terms[0].with_words(words, a.step, len(terms) * a.bound)
+    return Lanes(words, height, terms[0].layout, a.step, len(terms) * a.bound)

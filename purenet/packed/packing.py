@@ -1,61 +1,54 @@
-"""From floats to lanes.
-
-Rounding floats one by one is slow, so the processor does it for us. A float has 52 bits after its
-point. Add the *pivot* 1.5·2**52 steps to a small number, and that number is left in the low bits,
-rounded to whole steps:
-
-    >>> from struct import pack, unpack
-    >>> unpack("<ii", pack("<d", PIVOT + 6.7))[0], unpack("<ii", pack("<d", PIVOT - 6.7))[0]
-    (7, -7)
-"""
+"""From floats to lanes."""
 
 from __future__ import annotations
 
-from math import inf, sqrt
+from math import frexp, inf, sqrt
 
-from .lanes import LANE_CODE, Lanes, size_bound
-from .sparse import SparseLanes
-
-try:
-    import sys
-    from array import array
-    from itertools import accumulate, compress, islice
-    from math import frexp, hypot
-    from struct import Struct
-except ImportError:
-    pass  # then nothing here is called
+from ..checks.inputs import ByteRows, SparseRows
+from .lanes import Lanes
+from .sparse import SparseLanes, places_of
+from .words import joined, lengths_of, rounded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Sequence
+    from collections.abc import Sequence
+    from typing import Any
 
+    from ..checks.inputs import Inputs
     from ..checks.types import Rows
-    from .lanes import Cells
+    from .words import Layout
 
-    Values = Sequence[Collection[float]]
-
-PIVOT = 1.5 * 2**52
 SMALLEST, LARGEST = 1e-120, 1e120  # steps are multiplied together, and must stay floats
 
 
-def float_lanes(rows: Rows, bits: int) -> Lanes:
-    """Floats, with as many of their bits as the lanes hold."""
-    bound = 2**30 if bits == 32 else 2**50
-    rows, lengths = list(rows), [0.0] * len(rows[0])
-    if set(map(len, rows)) != {len(lengths)}:
+def as_lanes(a: Any, like: Layout) -> Lanes:
+    """Any matrix, as lanes of this size."""
+    if not isinstance(a, Lanes):
+        return float_lanes(a, like)
+    return a if a.layout.bits == like.bits else float_lanes(a.floats(), like)
+
+
+def float_lanes(rows: Any, like: Layout, is_factor: bool = False) -> Lanes:
+    """Floats, with as many of their bits as a lane holds; or half as many, for a factor."""
+    layout, height = like.of_width(len(rows[0])), len(rows)
+    if set(map(len, rows)) != {layout.width}:
         raise ValueError("a layer gave rows of different lengths: make them all one length")
-    for at in range(0, len(rows), 32):  # the columns' lengths, from rows that are in the cache
-        lengths = list(map(hypot, lengths, *rows[at : at + 32]))
-    tallest = greatest(lengths)
-    lanes = Lanes(len(rows), len(rows[0]), bits, step_for(tallest, bound), bound)
-    lanes.tallest = tallest / lanes.step + len(rows)  # rounding may add that
-    lanes.measured = 0, lanes.tallest
-    if bits == 32:
-        lanes.made["cells"] = rounded(rows, lanes.step, "i")
-    else:  # a lane holds the whole float, so take the pivot's own bits away
-        lanes.made["cells"] = rounded(rows, lanes.step, "q")
-        start = int.from_bytes(rounded([[0.0] * lanes.width], lanes.step, "q"), sys.byteorder)
-        lanes.made = {"words": [word - start for word in lanes.words()]}
+    blocks = [rows[at : at + 32] for at in range(0, height, 32)]  # few enough for the cache
+    parts = [lengths_of(zip(*block)) for block in blocks]
+    tallest = greatest(lengths_of(zip(*parts)) if height > 32 else parts[0])
+    bound = layout.half if is_factor else 1 << min(layout.bits - 2, 50)
+    step = step_for(tallest, bound)
+    lanes = Lanes(None, height, layout, step, int(tallest / step) + 1, step * step / 12)
+    lanes.tallest = tallest / step + 0.5 * sqrt(height)  # rounding may add that
+    lanes.measured = lanes.bound if height <= 32 else 0, lanes.tallest
+    lanes.own_cells = joined([rounded(block, step, layout.bits) for block in blocks])
+    return lanes
+
+
+def weight_lanes(rows: Any, like: Layout) -> Lanes:
+    """They keep their floats until they change by more than floats could add."""
+    lanes = float_lanes(rows, like)
+    lanes.exact = rows
     return lanes
 
 
@@ -70,48 +63,69 @@ def step_for(length: float, bound: int) -> float:
     return 2.0 ** frexp(1.001 * length + SMALLEST)[1] / bound
 
 
-def rounded(rows: Iterable[Iterable[float]], step: float, code: str) -> Cells:
-    """The low bits of each entry plus the pivot, in one flat array."""
-    pivot, cells = PIVOT * step, array(code)
-    parts = 8 // cells.itemsize
-    lowest = 0 if sys.byteorder == "little" else parts - 1
-    remaining = iter(rows)
-    for block in iter(lambda: list(islice(remaining, 8)), []):  # few enough for the cache
-        sums = [value + pivot for row in block for value in row]
-        cells += array(code, Struct(f"{len(sums)}d").pack(*sums))[lowest::parts]
-    return cells
+def row_lengths(x: Inputs) -> list[float]:
+    if isinstance(x, SparseRows):
+        return lengths_of([row.values() for row in x.rows])
+    if isinstance(x, ByteRows):
+        return [length / 255 for length in lengths_of(row.replace(b"\0", b"") for row in x.rows)]
+    return lengths_of(x.rows)
+
+
+def are_bytes(x: Inputs) -> bool:
+    """Such rows are counts already."""
+    return all(isinstance(row, bytes) for row in x.rows)
 
 
 class PackedRows:
     """Inputs, rounded once to half a lane, for batches to be taken from.
 
-    With `places`, only each row's non-zeros are kept, and those are where they belong.
+    If the first layer `skips_zeros` and many are, only the rest are kept, with their places.
     """
 
-    def __init__(
-        self, rows: Values, width: int, bits: int, places: list[Sequence[int]] | None = None
-    ) -> None:
-        self.bits, self.width, self.places = bits, width, places
-        self.ends = [0] + list(accumulate(map(len, places or rows)))
-        longest = greatest([hypot(*row) for row in rows])
-        self.step = step_for(longest, 2 ** (15 if bits == 32 else 30))
-        self.longest = longest / self.step + sqrt(width)  # rounding may add that
-        kept = (filter(None, row) for row in rows) if places else rows
-        self.cells = rounded(kept, self.step, LANE_CODE[bits // 2])
-        blocks = (self.cells[at : at + 512] for at in range(0, len(self.cells), 512))
-        self.bound = size_bound((int.from_bytes(b, sys.byteorder) for b in blocks), 513, bits // 2)
+    def __init__(self, x: Inputs, longest: float, like: Layout, skips_zeros: bool) -> None:
+        self.layout = like.of_width(x.width)
+        rows, self.places = x.rows, None
+        if isinstance(x, SparseRows):
+            self.places = places_of([list(row) for row in rows], x.width, True)
+            rows = [row.values() for row in rows]
+        elif skips_zeros and mostly_zeros(x):
+            self.places = places_of(rows, x.width, False)
+        if are_bytes(x):
+            self.step, self.variance = 1 / 255 if isinstance(x, ByteRows) else 1.0, 0.0
+            self.rows = [row.replace(b"\0", b"") for row in rows] if self.places else rows
+            self.bound = 255
+        else:
+            self.step = step_for(longest, 2 ** (15 if like.bits == 32 else 30))
+            self.variance = self.step**2 / 12
+            self.rows = self.rounded_rows(rows, isinstance(x, SparseRows))
+            self.bound = int(longest / self.step) + 1
+        self.longest = longest / self.step + 0.5 * sqrt(x.width)  # rounding may add that
+
+    def rounded_rows(self, rows: list[Any], keeps_zeros: bool) -> list[Any]:
+        result, count = [], 1 + 2048 // self.layout.width
+        sizes = list(map(len, self.places or rows))
+        for at in range(0, len(rows), count):
+            block: Any = rows[at : at + count]
+            if self.places and not keeps_zeros:
+                block = [filter(None, row) for row in block]
+            cells, end = rounded(block, self.step, self.layout.bits // 2), 0
+            for size in sizes[at : at + count]:
+                result.append(cells[end : end + size])
+                end += size
+        return result
 
     def take(self, positions: Sequence[int]) -> Lanes:
-        lanes = Lanes(len(positions), self.width, self.bits, self.step, self.bound)
-        lanes.longest, lanes.measured = self.longest, (self.bound, inf)
-        rows = [self.cells[self.ends[i] : self.ends[i + 1]] for i in positions]
+        rows, layout = [self.rows[i] for i in positions], self.layout
+        lanes = Lanes(None, len(rows), layout, self.step, self.bound, self.variance)
         if self.places:
-            return SparseLanes([(self.places[i], row) for i, row in zip(positions, rows)], lanes)
-        lanes.made["cells"] = array(self.cells.typecode, b"".join(rows))
+            lanes = SparseLanes([self.places[i] for i in positions], rows, lanes, False)
+        else:
+            lanes.own_cells = joined(rows)
+        lanes.longest, lanes.measured = self.longest, (self.bound, inf)
         return lanes
 
 
-def places_of(rows: Rows) -> list[Sequence[int]]:
-    """Where each row's non-zeros are."""
-    everywhere = list(range(len(rows[0])))
-    return [tuple(compress(everywhere, row)) for row in rows]
+def mostly_zeros(x: Inputs) -> bool:
+    """Only speed depends on the answer, so a sample will do."""
+    sample: Rows = [list(row) for row in x.rows[:: 1 + len(x.rows) // 16]]
+    return sum([row.count(0) for row in sample]) > 0.4 * len(sample) * x.width

@@ -2,130 +2,168 @@
 
 from __future__ import annotations
 
-from .lanes import FACTOR_LIMIT, LANE_CODE, LANE_LIMIT, Lanes
+from math import frexp, sqrt
 
-try:
-    import sys
-    from array import array
-    from math import ceil, frexp, hypot
-except ImportError:
-    pass  # then nothing here is called
+from .lanes import Lanes, bit_count
+from .packing import LARGEST, SMALLEST, as_lanes, weight_lanes
+from .words import cells_of, lengths_of, mask_words, words_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..checks.types import Row, Vector
+    from ..checks.types import Row, Rows, Vector
+    from .words import Layout
 
-    Gates = list[tuple[int, int]]  # for each row: all the bits of its open lanes, and their tops
+    Gates = list[int]  # for each row, a word with the top bit of each open lane
 
 FEWEST_STEPS = 256  # a change whose largest entry counts less than this would be mostly rounding
-SAMPLED_ENTRIES = 2048
 
 
-def lanes_product(a: Lanes, b: Lanes) -> Lanes:
+def lanes_product(a: Lanes, other: Rows) -> Lanes:
     """Round A to about half a lane, then B until the largest possible sum fits a whole one."""
-    enough = FACTOR_LIMIT[a.bits]
-    room = LANE_LIMIT[a.bits] * 5 // 6  # the rest is for a bias, or for momentum
-    if a.bound > 2 * enough:
-        a = a.fitted(enough)
-    a = a.shifted(int(a.row_length() / (4 * enough)).bit_length() // 2)  # long rows share the loss
+    b, half = as_lanes(other, a.layout), a.layout.half
+    room = a.layout.limit * 5 // 6  # the rest is for a bias, or for momentum
+    if a.bound > 2 * half:
+        a = a.fitted(half)
+    length = a.row_length()
+    if length >= 8 * half:  # long rows share the loss
+        a = a.shifted(bit_count(int(length / (4 * half))) // 2)
+        length = a.row_length()
     b.measure()
-    if b.bound * room < a.largest_sum(b) * enough // 64:  # worth a closer look at B's columns
-        b = b.fitted(enough)
+    allowed = room / (1.001 * length + 1.0)  # for the length of a column of B
+    if b.bound * allowed < tallest_of(b) * half / 64:  # worth a closer look at B's columns
+        b = b.fitted(half)
         b.measure_columns()
-    b = b.fitted(max(1, min(enough, b.bound * room // (1 + a.largest_sum(b)))))
-    while a.largest_sum(b) > room:  # rounding has lengthened a column
+    b = b.fitted(max(1, min(4 * half, int(b.bound * allowed / (1.0 + tallest_of(b))))))
+    while tallest_of(b) > allowed:  # rounding has lengthened a column
         b = b.shifted(1)
         b.measure_columns()
-    return b.with_words(a.weighted_sums(b.words()), a.step * b.step, a.largest_sum(b))
+    tallest, step = tallest_of(b), a.step * b.step
+    if not SMALLEST * SMALLEST < step < LARGEST:
+        return out_of_range(a.height, b.layout, step)
+    variance = a.variance * (tallest * b.step) ** 2 + b.variance * (length * a.step) ** 2
+    bound = int(1.001 * length * tallest)
+    return Lanes(a.weighted_sums(b.words()), a.height, b.layout, step, bound, variance)
+
+
+def tallest_of(b: Lanes) -> float:
+    return min(b.tallest, sqrt(b.height) * b.bound)
+
+
+def out_of_range(height: int, layout: Layout, step: float) -> Lanes:
+    if not step < LARGEST:
+        raise OverflowError("the numbers are too large to pack")
+    return Lanes([0] * height, height, layout, SMALLEST, 0)
 
 
 def with_room(a: Lanes, extra: float) -> Lanes:
     """A, in steps large enough that any number up to `extra` can be added to any entry."""
-    fullness = (a.bound + extra / a.step) / (0.99 * LANE_LIMIT[a.bits])
-    return a if fullness < 1.0 else a.shifted(frexp(fullness)[1])
+    fullness = (a.bound + extra / a.step) / (0.99 * a.layout.limit)
+    if fullness < 1.0:
+        return a
+    if not extra < LARGEST:
+        raise OverflowError("the numbers are too large to pack")
+    return a.shifted(frexp(fullness)[1])
 
 
 def lanes_add_row(a: Lanes, row: Row) -> Lanes:
-    a = with_room(a, max(map(abs, row)))
+    extra = max(map(abs, row)) + 0.0 * sum(row)  # `max` may overlook a NaN
+    a = with_room(a, extra)
     per_step = 1.0 / a.step
-    counts = [round(value * per_step) for value in row]
-    word = (int.from_bytes(array(LANE_CODE[a.bits], counts), sys.byteorder) ^ a.tops()) - a.tops()
-    return a.with_words([w + word for w in a.words()], a.step, a.bound + max(map(abs, counts)))
+    word = words_of([round(value * per_step) for value in row], a.layout)[0]
+    bound, variance = a.bound + int(1.001 * extra * per_step) + 1, a.variance + a.step**2 / 12
+    return Lanes([w + word for w in a.words()], a.height, a.layout, a.step, bound, variance)
 
 
-def lanes_add_scaled(a: Lanes, factor: float, b: Lanes) -> Lanes | None:
-    """A + factor·B, in A's steps; None if they are too coarse for it, and floats must do it.
+def lanes_add_scaled(a: Lanes, factor: float, other: Rows) -> Lanes:
+    """A + factor·B, in A's steps; or if they are too coarse for that, by way of floats.
 
     Half a lane goes to B's counts, and half to the whole number that they are multiplied by.
     """
-    half = a.bits // 2
-    b = b.fitted(2**half)
+    layout = a.layout
+    b, half = as_lanes(other, layout).fitted(4 * layout.half), layout.bits // 2
     extra = abs(factor) * b.step * b.bound
     if not extra:
         return a
-    a = with_room(a, extra)
     if extra < FEWEST_STEPS * a.step:
-        return None
+        pairs = zip(a.floats(), b.floats())
+        return weight_lanes([[u + factor * v for u, v in zip(*pair)] for pair in pairs], layout)
+    if a.bound + extra / a.step > 0.99 * layout.limit:
+        a.measure()
+        a = with_room(a, extra)
     ratio = factor * b.step / a.step
     shift = 0 if abs(ratio) > 2 ** (half - 5) else half - 2 - frexp(ratio)[1]
-    multiple = round(ratio * 2**shift)
-    words = [u + v if u and v else u or v for u, v in zip(a.words(), b.times(multiple, shift))]
-    return a.changed(words, a.step, 0, ceil(abs(multiple) * b.bound / 2**shift))
+    k, both = round(ratio * 2**shift), zip(a.words(), b.words())
+    if shift:
+        start, mask, back = layout.rounding(shift)
+        words = [u + ((v * k + start >> shift & mask) - back) if v else u for u, v in both]
+    else:
+        words = [u + v * k if v else u for u, v in both]
+    most = (abs(k) * b.bound >> shift) + 1
+    result = Lanes(words, a.height, layout, a.step, a.bound + most)
+    result.tallest, result.measured = a.tallest + most * sqrt(a.height), a.measured
+    return result
 
 
 def lanes_scaled(a: Lanes, factor: float) -> Lanes:
     """The counts can stay as they are, if the step changes."""
-    return a.changed(a.words() if factor > 0 else a.times(-1, 0), a.step * abs(factor), 0, 0)
+    step = a.step * abs(factor)
+    if a.exact:
+        return weight_lanes([[factor * v for v in row] for row in a.exact], a.layout)
+    if not SMALLEST * SMALLEST < step < LARGEST:
+        return out_of_range(a.height, a.layout, step)
+    words = a.words() if factor > 0 else [-word for word in a.words()]
+    result = Lanes(words, a.height, a.layout, step, a.bound, a.variance * factor * factor)
+    result.tallest, result.measured = a.tallest, a.measured
+    return result
 
 
 def lanes_column_sums(a: Lanes) -> Vector:
-    a = a.fitted(LANE_LIMIT[a.bits] // a.height)
-    return a.with_words([sum(a.words())], a.step, a.height * a.bound).floats()[0]
+    a = a.fitted(a.layout.limit // a.height)
+    step = a.step
+    return [step * count for count in cells_of([sum(a.words())], a.layout)]
 
 
-def lanes_mean_square(a: Lanes, turn: int) -> float:
-    """From every so many of the rows that are not zero; other ones at each turn.
+def lanes_mean_square(a: Lanes) -> float:
+    words, count = list(filter(None, a.words())), 1 + 2048 // a.layout.width
+    parts = (cells_of(words[at : at + count], a.layout) for at in range(0, len(words), count))
+    length = a.step * lengths_of([lengths_of(parts)])[0]
+    return length * length / (a.height * a.layout.width)
 
-    The first turns take all of them: one missed row could make an optimizer's first steps huge.
+
+def open_where_positive(words: list[int], layout: Layout) -> Gates:
+    """With `tops` added and 1 taken away, a lane's top bit is set if its count is above zero."""
+    tops, start = layout.tops, layout.tops - layout.ones
+    return [word + start & tops for word in words]
+
+
+def gated(words: list[int], gates: Gates, layout: Layout) -> list[int]:
+    """The words, with 0 in every lane that is not open.
+
+    Twice a lane's top bit, less its lowest bit, is the whole lane in ones.
     """
-    words = list(filter(None, a.words()))
-    stride = 1 + min(turn // 4, len(words) // max(16, SAMPLED_ENTRIES // a.width))
-    sample = a.with_words(words[turn % stride :: stride], a.step, a.bound)
-    length = a.step * hypot(*sample.counts())
-    return length * length * len(words) / (max(1, sample.height) * a.height * a.width)
+    tops, down = layout.tops, layout.bits - 1
+    return [(w + tops & (top << 1) - (top >> down)) - top for w, top in zip(words, gates)]
 
 
-def open_where_positive(a: Lanes, words: list[int]) -> Gates:
-    """With `tops` added and 1 taken away, a lane's top bit is set if its count is above zero.
-
-    Twice that bit, less its lane's lowest bit, is the whole lane in ones.
-    """
-    tops, down = a.tops(), a.bits - 1
-    start = tops - a.ones()
-    return [((top << 1) - (top >> down), top) for top in [word + start & tops for word in words]]
+def with_words(a: Lanes, words: list[int]) -> Lanes:
+    """A matrix of some of A's entries."""
+    return Lanes(words, len(words), a.layout, a.step, a.bound, a.variance)
 
 
-def gated(a: Lanes, words: list[int], gates: Gates) -> list[int]:
-    """The words, with 0 in every lane that is not open."""
-    tops = a.tops()
-    return [(word + tops & mask) - top for word, (mask, top) in zip(words, gates)]
-
-
-def lanes_where_positive(z: Lanes, a: Lanes) -> Lanes:
-    if "gates" not in z.made:
-        z.made["gates"] = open_where_positive(z, z.words())
-    return a.with_words(gated(a, a.words(), z.made["gates"]), a.step, a.bound)
+def lanes_where_positive(z: Lanes, other: Rows) -> Lanes:
+    layout = z.layout
+    if z.gates is None:
+        z.gates = open_where_positive(z.words(), layout)
+    a = as_lanes(other, layout)
+    if a is not z:
+        return with_words(a, gated(a.words(), z.gates, layout))
+    tops, down = layout.tops, layout.bits - 1  # what is kept is positive, which saves two steps
+    return with_words(z, [w + tops & top - (top >> down) for w, top in zip(z.words(), z.gates)])
 
 
 def lanes_masked(a: Lanes, keep: list[list[int]]) -> Lanes:
-    size, up = a.bits // 8, a.bits - 1
-    lowest = 0 if sys.byteorder == "little" else size - 1
-    cells, gates = bytearray(size * a.width), []
-    for row in keep:
-        cells[lowest::size] = row
-        kept = int.from_bytes(cells, sys.byteorder)
-        gates.append(((kept << a.bits) - kept, kept << up))
-    return a.with_words(gated(a, a.words(), gates), a.step, a.bound)
+    gates = [word << a.layout.bits - 1 for word in mask_words(keep, a.layout)]
+    return with_words(a, gated(a.words(), gates, a.layout))
 
 
 def contest(a: Lanes, n: int) -> tuple[Lanes, list[Gates]]:
@@ -133,23 +171,26 @@ def contest(a: Lanes, n: int) -> tuple[Lanes, list[Gates]]:
 
     max(u, v) = u + the positive part of v − u, and that difference must fit a lane.
     """
-    if "contest" not in a.made:
-        small = a.fitted(LANE_LIMIT[a.bits] // 2)
+    if a.winners is None:
+        small = a.fitted(a.layout.limit // 2)
         best, wins = small.words()[::n], []
         for i in range(1, n):
             leads = [v - u for u, v in zip(best, small.words()[i::n])]
-            wins.append(open_where_positive(a, leads))
-            best = [u + lead for u, lead in zip(best, gated(a, leads, wins[-1]))]
-        a.made["contest"] = small.with_words(best, small.step, small.bound), wins
-    result: tuple[Lanes, list[Gates]] = a.made["contest"]
-    return result
+            wins.append(open_where_positive(leads, a.layout))
+            best = [u + lead for u, lead in zip(best, gated(leads, wins[-1], a.layout))]
+        a.winners = with_words(small, best), wins
+    return a.winners
 
 
-def lanes_to_largest(a: Lanes, n: int, d: Lanes) -> Lanes:
+def lanes_largest(a: Lanes, n: int) -> Lanes:
+    return contest(a, n)[0]
+
+
+def lanes_to_largest(a: Lanes, n: int, other: Rows) -> Lanes:
     """The last row to take the lead is the winner."""
-    words, rest = [0] * a.height, d.words()
-    for i in reversed(range(1, n)):
-        words[i::n] = gated(d, rest, contest(a, n)[1][i - 1])
-        rest = [u - v for u, v in zip(rest, words[i::n])]
-    words[::n] = rest
-    return d.with_words(words, d.step, d.bound)
+    d = as_lanes(other, a.layout)
+    shares, rest = [], d.words()
+    for gates in reversed(contest(a, n)[1]):
+        shares.append(gated(rest, gates, d.layout))
+        rest = [u - v for u, v in zip(rest, shares[-1])]
+    return with_words(d, [word for group in zip(rest, *reversed(shares)) for word in group])

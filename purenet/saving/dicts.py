@@ -6,8 +6,9 @@ a sandbox. Reading one runs no code, and checks everything that prediction will 
 
 from __future__ import annotations
 
-from ..checks.arguments import plain, shown
+from ..checks.arguments import as_list, plain, shown
 from ..digits.reader.digit_reader import DigitReader
+from ..layers import Layer
 from ..network import Sequential
 from ..tables.models.estimators import Classifier, Regressor
 from .entries import entry, is_finite_number, plain_copy, require
@@ -17,6 +18,7 @@ from .readers import reader_entries, stored_reader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any, Union
 
     Model = Union[Sequential, Classifier, Regressor, DigitReader]
@@ -42,9 +44,12 @@ def to_dict(model: Model) -> dict[str, Any]:
     return data
 
 
-def from_dict(data: Any) -> Any:
-    """The model that `to_dict` described."""
-    data = plain(data)
+def from_dict(data: Any, parts: Sequence[type] = ()) -> Any:
+    """The model that `to_dict` described. `parts` are the classes of any layers of your own."""
+    data, parts = plain(data), as_list(parts, "parts")
+    for part in parts:
+        if not (isinstance(part, type) and issubclass(part, Layer)):
+            raise TypeError(f"parts has {shown(part)}: give your layers' classes, as in [MyLayer]")
     if not isinstance(data, dict) or data.get("format") != "purenet":
         raise ValueError("this is not a purenet model: give one made by to_dict or save_model")
     version = data.get("version")
@@ -55,14 +60,19 @@ def from_dict(data: Any) -> Any:
         )
     try:
         require(type(version) is int and version >= 1, "version")
-        return build_model(plain_copy(data))
-    except (TypeError, ValueError) as error:
+        return build_model(plain_copy(data), parts)
+    except NameError as error:
+        raise ValueError(
+            f"the model has a layer of the class {shown(str(error))}: "
+            "load it in Python, with that class in parts=[...]"
+        )
+    except (AttributeError, TypeError, ValueError) as error:
         raise ValueError(f"the model is damaged ({error}): restore a copy, or train it again")
 
 
-def build_model(data: dict[str, Any]) -> Model:
+def build_model(data: dict[str, Any], parts: list[Any]) -> Model:
     kind, version = entry(data, "kind", str), data["version"]
-    net = stored_network(entry(data, "network", dict), version)
+    net = stored_network(entry(data, "network", dict), version, parts)
     if kind == ("mlp" if version == 1 else "network"):
         return net
     model = stored_reader(data, net) if kind == "digit_reader" else stored_estimator(data, net)

@@ -5,7 +5,7 @@ from statistics import mean
 
 from purenet import MLP, Adam, LayerAdam, fit
 
-from ..packed.test_runs import in_floats, in_lanes, lanes_used
+from ..helpers.lanes import in_floats, in_lanes, lanes_used
 
 
 def flags(rng):

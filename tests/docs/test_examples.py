@@ -91,6 +91,14 @@ class Examples(Case):
         self.assertTrue(right < 1e-4 < 0.01 < wrong, (right, wrong))
         self.assertLess(last, first / 100)
 
+    def test_batch_norm(self):
+        (without,), (with_it,) = numbers("batch_norm")[1:]
+        self.assertGreater(with_it, without + 30)
+
+    def test_fine_tuning(self):
+        (from_scratch,), (fine_tuned,), _ = numbers("fine_tuning")
+        self.assertGreater(fine_tuned, from_scratch)
+
     def test_autoencoder(self):
         (mean,), (middle,) = numbers("autoencoder")[:2]
         self.assertLess(middle, 0.8 * mean)

@@ -1,16 +1,17 @@
 """Training and predicting in lanes: as good as in floats, and with nothing to show for it."""
 
-import contextlib
 import copy
 import math
 import pickle
 import random
+from array import array
 from unittest import mock
 
 from purenet import (
     MLP,
     SGD,
     Adam,
+    ByteRows,
     Conv2D,
     Dense,
     Flatten,
@@ -22,44 +23,23 @@ from purenet import (
 )
 from purenet.digits import make_digits
 from purenet.packed.lanes import Lanes
-from purenet.support.in_lanes import InLanes
 
 from ..helpers.common import Case, flat, random_rows
+from ..helpers.lanes import in_lanes, lanes_used
 from ..test_network import Gain, SignDescent
 
 X = random_rows(random.Random(0), 128, 40)
 Y = [int(row[0] + row[1] > 0) for row in X]
 
 
-@contextlib.contextmanager
-def lanes_used():
-    """What each check of precision chose: 32 or 64 bits, or 0 for floats."""
-    used, choose = [], InLanes.choose
-
-    def watched(*args):
-        used.append(choose(*args))
-        return used[-1]
-
-    with mock.patch.object(InLanes, "choose", watched):
-        yield used
-
-
-def in_lanes():
-    return mock.patch("purenet.support.run.training_pays", return_value=True)
-
-
-def in_floats():
-    return mock.patch("purenet.support.run.training_pays", return_value=False)
-
-
 class LikeFloats(Case):
     def gap(self, make, x, y, optimizer, bits=32, **options):
-        """How far a run in lanes ends from one in floats, as a share of the way that it came."""
+        """How far a run in lanes ends from a plain one, as a share of the way that it came."""
         start, ours, theirs = flat(make().weights), make(), make()
         with lanes_used() as used:
             fit(ours, x, y, optimizer=copy.deepcopy(optimizer), **options)
-        with in_floats():
-            fit(theirs, x, y, optimizer=optimizer, **options)
+        theirs.fast = False
+        fit(theirs, x, y, optimizer=optimizer, **options)
         self.assertEqual(set(used), {bits})
         goal = flat(theirs.weights)
         return math.dist(flat(ours.weights), goal) / math.dist(start, goal)
@@ -75,8 +55,8 @@ class LikeFloats(Case):
         def make():
             return Sequential([Dense(32, "tanh"), Gain(), Dense(2, "softmax")], 40)
 
-        self.assertLess(self.gap(make, X, Y, SGD(0.1), epochs=1), 0.005)
-        self.assertLess(self.gap(make, X, Y, SignDescent(0.01), epochs=1), 0.05)
+        self.assertLess(self.gap(make, X, Y, SGD(0.1), 64, epochs=1), 1e-6)
+        self.assertLess(self.gap(make, X, Y, SignDescent(0.01), 64, epochs=1), 1e-6)
 
     def test_convolution(self):
         def make():
@@ -96,6 +76,30 @@ class LikeFloats(Case):
         with in_lanes():
             fit(net, X, Y, optimizer=SGD(0), epochs=1)
         self.assertEqual(net.weights, MLP([40, 32, 2]).weights)
+
+    def test_compact_rows_train_and_predict_as_lists_do(self):
+        rng = random.Random(2)
+        for density in (0.2, 1):
+            rows = [bytes(rng.randrange(256) * (rng.random() < density) for _ in X[0]) for _ in X]
+            whole, shares = list(map(list, rows)), [[v / 255 for v in row] for row in rows]
+            arrays = [array("d", row) for row in shares]
+            for compact, x, rate in [
+                (rows, whole, 1e-6),
+                (ByteRows(rows, 40), shares, 0.1),
+                (arrays, shares, 0.1),
+            ]:
+                nets = MLP([40, 32, 2]), MLP([40, 32, 2], fast=False)
+                for net, inputs in zip(nets, (compact, x)):
+                    fit(net, inputs, Y, optimizer=SGD(rate), epochs=1, validation_split=0.1)
+                self.assert_close(nets[0].weights, nets[1].weights, 2e-3)
+                self.assert_close(nets[0].predict(compact), nets[0].layer_outputs(x)[-1], 1e-7)
+        self.assert_refuses("x[1] must be 40 bytes", net.predict, ByteRows([rows[0], b"1"], 40))
+        self.assert_refuses("x[0] must have 40 finite", net.predict, [array("d", [math.nan] * 40)])
+
+    def test_a_blank_first_row_changes_nothing(self):
+        with lanes_used() as used:
+            fit(MLP([40, 32, 2]), [[0.0] * 40, *X[1:]], Y, epochs=1)
+        self.assertEqual(used, [32])
 
     def test_sparse_rows_train_and_predict_as_dense_ones(self):
         x = random_rows(random.Random(1), 128, 200, 0.05)
@@ -148,7 +152,7 @@ class AwkwardData(Case):
                     callback=lambda now: True,
                     shuffle=False,
                 )
-                self.assertEqual(used, [wanted])
+                self.assertEqual(used[-1], wanted)
 
     def test_divergence_is_named_and_the_weights_come_back(self):
         for rate in (10, 1e6, 1e300):
@@ -191,7 +195,7 @@ class Unseen(Case):
         floats, heights = Lanes.floats, []
         with mock.patch.object(Lanes, "floats", lambda a: heights.append(a.height) or floats(a)):
             self.trained(lambda net: None)
-        self.assertEqual(heights.count(40), 1)  # at the end
+        self.assertEqual(heights.count(40), 2)  # at the end: the weights, and their momentum
 
     def test_a_network_can_be_pickled_during_and_after_a_run(self):
         copies = []

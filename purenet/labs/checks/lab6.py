@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ... import matrix
-from ...convolution import Conv2D
-from ...support.windows import Windows
+from ...convolution import Conv2D, Windows
 from ..solutions.lab1 import Matrix
 from ..trials import Step, Trial
 from .inputs import numbers

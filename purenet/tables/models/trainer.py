@@ -5,8 +5,8 @@ from __future__ import annotations
 from math import sqrt
 
 from ...checks.arguments import check_count, pick, says_stop
+from ...checks.inputs import SparseRows
 from ...optimizers import LayerAdam
-from ...support.examples import SparseRows
 from ...training import fit
 from ..columns.plans import are_pixels
 from ..columns.splits import split_groups

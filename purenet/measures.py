@@ -1,19 +1,19 @@
-"""Turning a network's outputs into figures: the mean loss, the accuracy, and any other metrics."""
+"""Keeping the score: from a network's outputs to the mean loss, the accuracy and other metrics."""
 
 from __future__ import annotations
 
-from ..activations import sigmoid, softmax
-from ..checks.arguments import as_list, check_function, check_name
-from ..losses import CROSSENTROPY_FOR
-from ..matrix import argmax
-from ..metrics import auc, f1, mae, mse, precision, r2, recall
+from .activations import sigmoid, softmax
+from .checks.arguments import as_list, check_function, check_name
+from .losses import CROSSENTROPY_FOR
+from .matrix import argmax
+from .metrics import auc, f1, mae, mse, precision, r2, recall
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Any
 
-    from ..checks.types import Loss, Metric, Row, Rows
+    from .checks.types import Loss, Metric, Row, Rows
 
     Score = Callable[[Any, Any], float]
 

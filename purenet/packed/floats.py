@@ -5,7 +5,7 @@ A row's sums are rounded alike in any batch.
 
 from __future__ import annotations
 
-from .lanes import SUMPROD
+from .words import SUMPROD
 
 try:
     from itertools import compress
@@ -20,6 +20,13 @@ if TYPE_CHECKING:
     from ..checks.types import Matrix, Row, Rows, Vector
 
 DOT_COST = 8 if SUMPROD else 16  # nanoseconds for each multiply-add, roughly
+
+
+class Floats:
+    """Marks plain rows whose next product is to be `float_product`."""
+
+    def __init__(self, rows: Rows) -> None:
+        self.rows = rows
 
 
 def float_product(a: Rows, b: Rows) -> Matrix:

@@ -1,0 +1,110 @@
+"""The forms that a network's inputs may take. Each is kept as it came, and expanded by batch."""
+
+from __future__ import annotations
+
+from math import isfinite
+
+from .arguments import adds_up, as_list, check_count, check_rows, is_sequence, pick
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+    from typing import Any
+
+    from .types import Data, Matrix, Vector
+
+
+class Inputs:
+    """Rows of `width` numbers: lists, or compact ones such as `bytes` and arrays."""
+
+    def __init__(self, rows: list[Any], width: int) -> None:
+        self.rows, self.width = rows, width
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, i: int) -> Vector:
+        row = self.rows[i]
+        return row if isinstance(row, list) else list(row)
+
+    def __iter__(self) -> Iterator[Vector]:
+        return iter(map(self.__getitem__, range(len(self.rows))))
+
+    def some(self, positions: Sequence[int]) -> Inputs:
+        return type(self)(pick(self.rows, positions), self.width)
+
+    def lists(self) -> Matrix:
+        return list(self.__iter__())
+
+    def check(self, name: str) -> None:
+        for i, row in enumerate(self.rows):
+            if not self.is_sound(row):
+                raise ValueError(f"{name}[{i}] must {self.wanted()}")
+
+    def is_sound(self, row: Any) -> bool:
+        return len(row) == self.width and (isinstance(row, bytes) or adds_up(row))
+
+    def wanted(self) -> str:
+        return f"have {self.width} finite numbers"
+
+
+class SparseRows(Inputs):
+    """Inputs that are nearly all zeros, such as words: for each row, {position: value} of the rest.
+
+    >>> list(SparseRows([{2: 1.5}, {}], 3))
+    [[0.0, 0.0, 1.5], [0.0, 0.0, 0.0]]
+    """
+
+    def __getitem__(self, i: int) -> Vector:
+        row = [0.0] * self.width
+        for j, value in self.rows[i].items():
+            row[j] = value
+        return row
+
+    def is_sound(self, row: Any) -> bool:
+        return not row or (min(row) >= 0 and max(row) < self.width and adds_up(row.values()))
+
+    def wanted(self) -> str:
+        return f"map positions 0 to {self.width - 1} to finite numbers"
+
+
+class ByteRows(Inputs):
+    """Images at a byte for each pixel: each row is `bytes`, in which 0 to 255 stand for 0 to 1.
+
+    >>> list(ByteRows([bytes([0, 51, 255])], 3))
+    [[0.0, 0.2, 1.0]]
+    """
+
+    def __getitem__(self, i: int) -> Vector:
+        return [byte / 255 for byte in self.rows[i]]
+
+    def is_sound(self, row: Any) -> bool:
+        return isinstance(row, bytes) and len(row) == self.width
+
+    def wanted(self) -> str:
+        return f"be {self.width} bytes"
+
+
+def check_inputs(x: Data, width: int, name: str = "x", allow_none: bool = False) -> Inputs:
+    if not isinstance(x, Inputs):
+        x = as_list(x, name)
+        if not x or not all(map(is_compact, x)):
+            if x and is_sequence(x[0]) and len(x[0]) and is_sequence(x[0][0]):
+                raise ValueError(f"{name}[0] is nested: give each image as one flat row of {width}")
+            return Inputs([] if allow_none and not x else check_rows(x, name, width), width)
+        x = Inputs(x, width)
+    if check_count(x.width, "width") != width or not (x.rows or allow_none):
+        raise ValueError(f"{name} must have at least one row, and a width of {width}")
+    inputs: Inputs = x
+    inputs.check(name)
+    return inputs
+
+
+def is_compact(row: object) -> bool:
+    return type(row).__name__ in ("bytes", "bytearray", "array")
+
+
+def check_outputs(row: Vector, i: int) -> Vector:
+    if not all(map(isfinite, row)):
+        raise ValueError(f"row {i} overflows the network: scale the inputs or the weights down")
+    return row

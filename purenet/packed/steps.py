@@ -1,0 +1,122 @@
+"""A network's steps, wrapped so that each gets the kind of matrix that it can work on."""
+
+from __future__ import annotations
+
+from ..checks.shapes import check_output
+from .floats import Floats
+from .lanes import Lanes
+from .packing import float_lanes
+from .words import CAN_PACK, HAS_COMPRESS, HAS_LIBRARY, SUMPROD
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ..checks.types import Rows, Vector
+
+    Step = Any  # a layer of the book, or one of the wrappers here
+    BuiltIn = tuple[type, ...]  # the book's classes of layers
+
+HAVE_PRODUCTS = ("Dense", "Conv2D")
+STEEPEST = {"Sigmoid": 0.25, "Tanh": 1.0, "Softmax": 1.0}  # these work on floats, entry by entry
+
+
+def kind_of(step: Step, built_in: BuiltIn) -> str:
+    """The name of a built-in layer's class. A layer of the user's own has none."""
+    return type(step).__name__ if type(step) in built_in else ""
+
+
+class InFloats:
+    """A Dense or Conv2D layer whose products are the tuned ones."""
+
+    connected = None
+
+    def __init__(self, step: Step) -> None:
+        self.step, self.learns = step, step.learns
+
+    def forward(self, x: Rows) -> Any:
+        return self.step.forward(Floats(x))
+
+    def backward(self, x: Rows, z: Rows, dz: Rows) -> Any:
+        return self.step.backward(x, z, Floats(dz))
+
+    def gradients(self, x: Rows, dz: Rows) -> Any:
+        return self.step.gradients(Floats(x), dz)
+
+
+def in_floats(steps: list[Step], built_in: BuiltIn) -> list[Step]:
+    if not (CAN_PACK and HAS_COMPRESS and (HAS_LIBRARY or SUMPROD)):
+        return steps
+    return [InFloats(step) if kind_of(step, built_in) in HAVE_PRODUCTS else step for step in steps]
+
+
+class OnLists:
+    """A step that has no twins. It gets real lists, and its results are packed again."""
+
+    connected = None
+
+    def __init__(self, step: Step, slope: float) -> None:
+        self.step, self.learns, self.slope = step, step.learns, slope
+
+    def forward(self, x: Lanes) -> Lanes:
+        self.x = x.floats()
+        self.output = check_output(self.step, self.x, self.step.forward(self.x))
+        result = float_lanes(self.output, x.layout)
+        result.variance += self.slope**2 * x.variance
+        return result
+
+    def backward(self, x: Lanes, output: Lanes, d: Lanes) -> Lanes:
+        return float_lanes(self.step.backward(self.x, self.output, d.floats()), d.layout)
+
+    def gradients(self, x: Lanes, d: Lanes) -> Any:
+        return self.step.gradients(self.x, d.floats())
+
+
+class ListGradients:
+    """A step in lanes, for an optimizer that goes through the weights one by one."""
+
+    connected = None
+
+    def __init__(self, step: Step) -> None:
+        self.step, self.learns = step, step.learns
+        self.forward, self.backward = step.forward, step.backward
+
+    def gradients(self, x: Lanes, d: Lanes) -> tuple[Rows, Vector]:
+        dw, db = self.step.gradients(x, d)
+        return dw.floats(), db
+
+
+class Exit:
+    """The last step, from lanes to the lists that a loss reads. It notes how noisy they are."""
+
+    connected = None
+
+    def learns(self, even_if_frozen: bool) -> bool:
+        return False
+
+    def forward(self, x: Lanes) -> Rows:
+        self.noise, self.outputs = x.variance**0.5, x.floats()
+        return self.outputs
+
+    def backward(self, x: Lanes, output: Rows, d: Rows) -> Lanes:
+        return float_lanes(d, x.layout, is_factor=True)
+
+
+def in_lanes(steps: list[Step], built_in: BuiltIn, list_gradients: bool) -> list[Step]:
+    result: list[Step] = []
+    for step in steps:
+        kind = kind_of(step, built_in)
+        if not kind or kind in STEEPEST:
+            result.append(OnLists(step, STEEPEST.get(kind, 1.0)))
+        else:
+            result.append(ListGradients(step) if list_gradients and step.learns(True) else step)
+    return result + [Exit()]
+
+
+def products_of(steps: list[Step], built_in: BuiltIn) -> list[tuple[int, int, int]]:
+    """For one example, the (m, k, n) of each layer's product."""
+    return [
+        (len(step.windows.places) if hasattr(step, "windows") else 1, len(step.w), step.units)
+        for step in steps
+        if kind_of(step, built_in) in HAVE_PRODUCTS
+    ]
