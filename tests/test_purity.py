@@ -7,7 +7,7 @@ import shutil
 from .helpers import scenario
 from .helpers.common import ROOT, FolderCase, python
 
-SCENARIO = (ROOT / "tests" / "helpers" / "scenario.py").read_text()
+SCENARIO = (ROOT / "tests" / "helpers" / "scenario.py").read_text("utf-8")
 PURE_FOLDERS = [".", "packed", "checks", "saving", "tables", "digits"]
 PURE_FILES = [
     path

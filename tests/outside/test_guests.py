@@ -96,7 +96,12 @@ for name, (text, rows) in json.loads(CASES).items():
     elif isinstance(model, purenet.digits.DigitReader):
         ways += [[typed(image) for image in ways[1]]]
         assert model.read(ways[2][0]) == model.read(rows[0])
+        flat = purenet.digits.make_digits(1)[0]
+        assert model.predict(typed(run_js(str(flat)))) == model.predict(flat)
     result[name] = [getattr(model, "predict_proba", model.predict)(way) for way in ways]
+
+labels = run_js("['a', null, 'b']")
+assert purenet.Classifier(epochs=1).fit(run_js("[[1], [2], [3]]"), labels).classes_ == ["a", "b"]
 
 x, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
 model, twin = purenet.MLP([2, 3, 2]), purenet.MLP([2, 3, 2])

@@ -5,18 +5,21 @@ import unittest
 from unittest import mock
 
 import purenet
-from purenet import MLP, Regressor, from_dict, to_dict
+from purenet import MLP, from_dict, to_dict
 from purenet.digits import make_digits
 from purenet.export import model as export
 from purenet.export.model import export_text
 from purenet.files import load_model
 
 from ..export.test_bundle import TRAINING
+from ..helpers import scenario
 from ..helpers.common import Case, FolderCase, answers, needs
 from ..saving.test_models import MODELS
 from ..test_purity import SCENARIO, ScenarioCase
 from . import hosts, slices
 from .hosts import bundled, in_monty, in_program, needs_program
+
+CARRIED = {**MODELS, "words_and_dates": (scenario.model, scenario.rows[4:8])}
 
 
 class OneScriptEverywhere(ScenarioCase):
@@ -56,6 +59,19 @@ class OneScriptEverywhere(ScenarioCase):
     @needs("RestrictedPython")
     def test_restricted_python(self):
         self.assert_same_results(hosts.in_restricted_python(SCENARIO))
+
+
+DURATIONS = """
+from datetime import timedelta
+rows = [[timedelta(hours=hours)] for hours in range(1, 13)]
+result = Regressor((4,)).fit(rows, range(10, 130, 10)).predict([rows[0], rows[10]])
+"""
+
+
+class MontysOwnTypes(Case):
+    @needs("pydantic_monty")
+    def test_durations_are_numbers(self):
+        self.assert_close(in_monty(bundled(DURATIONS)), [10, 110], 3)
 
 
 class OnSmallHosts:
@@ -111,7 +127,7 @@ def asking(model, rows):
 
 class EveryKindOfModel(OnSmallHosts, FolderCase):
     def check(self, run):
-        for name, (model, rows) in MODELS.items():
+        for name, (model, rows) in CARRIED.items():
             with self.subTest(name):
                 self.assert_close(run(asking(model, rows)), answers(model, rows), 1e-5)
                 carried = (
@@ -125,7 +141,7 @@ class EveryKindOfModel(OnSmallHosts, FolderCase):
     def test_exports_pasted_into_smolagents(self):
         before = "temperature, weights, product = 20, 3, 4\n"
         other, limits = export_text(MLP([1, 2])), itertools.cycle([0, 10**6])  # short, readable
-        for name, (model, rows) in MODELS.items():
+        for name, (model, rows) in CARRIED.items():
             with self.subTest(name), mock.patch.object(export, "LONG", next(limits)):
                 text, calls = asking(model, rows).rsplit("\n", 1)
                 after = f"\nmine = predict\n{other}\npredict = mine\ndef softmax(z): return z\n"
@@ -135,26 +151,10 @@ class EveryKindOfModel(OnSmallHosts, FolderCase):
     @needs("RestrictedPython")
     def test_exports_pasted_into_restricted_python(self):
         limits = itertools.cycle([0, 10**6])
-        for name, (model, rows) in MODELS.items():
+        for name, (model, rows) in CARRIED.items():
             with self.subTest(name), mock.patch.object(export, "LONG", next(limits)):
                 result = hosts.in_restricted_python(asking(model, rows))
                 self.assert_close(result, answers(model, rows), 1e-5)
-
-    @needs("smolagents")
-    def test_words_and_dates_in_smolagents(self):
-        notes = ["rain all day, so we stayed in {}", "sun and a walk by the sea {}"]
-        rows = [
-            {
-                "day": f"2024-03-{i % 28 + 1:02}",
-                "note": notes[i % 2].format(i),
-                "fee": f"${i % 9}.50",
-            }
-            for i in range(60)
-        ]
-        model = Regressor((4,), epochs=2).fit(rows, [i % 28 + i % 2 * 9.5 for i in range(60)])
-        self.assertEqual({c["kind"] for c in model.columns_}, {"date", "words", "number"})
-        result = hosts.in_smolagents(asking(model, rows[:2]))
-        self.assert_close(result, answers(model, rows[:2]), 1e-5)
 
     @needs_program("micropython")
     def test_the_default_digit_model_fits_micropythons_default_heap(self):
