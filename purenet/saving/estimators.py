@@ -62,7 +62,7 @@ def upgrade_estimator(data: dict[str, Any], defaults: dict[str, Any]) -> None:
 
 def restore_estimator(model: Classifier | Regressor, data: dict[str, Any], net: Sequential) -> None:
     params = entry(data, "params", dict)
-    require(set(params) == set(model.parameter_names), "params")
+    require(set(params) == set(model.get_params()), "params")
     for key, value in params.items():
         if isinstance(value, list):
             params[key] = dict(value) if key == "class_weight" else tuple(value)

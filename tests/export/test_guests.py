@@ -39,6 +39,11 @@ class PublicNames(Case):
         self.assertEqual({home.split(".")[0] for home in homes}, {"purenet"})
         self.assertLessEqual(folders, set(PURE_FOLDERS))
 
+    def test_no_class_holds_a_list_that_one_guest_could_change_for_all(self):
+        for made_by in (purenet.Classifier, purenet.Regressor, purenet.digits.DigitReader):
+            held = [getattr(made_by, name) for name in dir(made_by) if name[0] != "_"]
+            self.assertEqual([thing for thing in held if isinstance(thing, (list, set, dict))], [])
+
     def test_every_form_of_import(self):
         def imported(code):
             exec(code, names := {"__builtins__": {"__import__": guest_import}})

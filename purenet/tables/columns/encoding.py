@@ -173,7 +173,8 @@ def bounded(column: Encoded) -> dict[Cell, float]:
 def input_rows(columns: list[Encoded], width: int, as_row: Any = list) -> list[Any]:
     """The network's inputs: rows of numbers; or, where most would be zero, dicts by position."""
     numeric = [column for column in columns if column["z"]]
-    numbers = zip(*[map(bounded(column).get, column["cells"]) for column in numeric])
+    values = zip(map(bounded, numeric), numeric)  # Monty cannot pass a dict's method to `map`
+    numbers = zip(*[[known[cell] for cell in column["cells"]] for known, column in values])
     if len(numeric) == width or not columns:
         return list(map(as_row, numbers))
     starts = [column["start"] for column in numeric]

@@ -134,7 +134,7 @@ class Experiment:
             self.table.option,
         )
         for name in params:
-            if name in ("loss", "threshold", "class_weight") and name not in model.parameter_names:
+            if name in ("loss", "threshold", "class_weight") and name not in model.get_params():
                 raise ValueError(f"{option(name)} is not for {self.task}: leave it out")
         if "threshold" in params and max([len(set(column)) for column in self.data.answers]) > 2:
             raise ValueError(f"{option('threshold')} is for two classes: leave it out")

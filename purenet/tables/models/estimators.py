@@ -55,13 +55,17 @@ SHARED_PARAMETERS = word_set(
     "hidden_sizes epochs batch_size learning_rate dropout weight_decay early_stopping quantiles "
     "categorical numeric ignore group missing seed"
 )
+# Not on the classes, where a sandbox's guest could add a name and have `get_params` fetch it.
+PARAMETERS_OF = {
+    "classifier": SHARED_PARAMETERS | {"class_weight", "threshold"},
+    "regressor": SHARED_PARAMETERS | {"loss"},
+}
 
 
 class Estimator:
     """What Classifier and Regressor share. docs/tables.md explains each parameter."""
 
     kind = ""
-    parameter_names = SHARED_PARAMETERS
     steps_ = 0
     serves_sklearn = False  # true of the copies that it makes, whose scorers need arrays
     learn: Any  # each kind's own: one run of `fit`, or some passes of `partial_fit`
@@ -124,9 +128,13 @@ class Estimator:
         self.net_, self.columns_, self.n_features_in_ = net, plans, len(plans)
         self.steps_, self.fit_notes_, self.notes_ = 0, notes, list(notes)
         names = [plan["name"] for plan in sorted(plans, key=lambda plan: plan["position"])]
-        self.feature_names_in_ = as_array(names, arrays, True)
-        if not all(isinstance(name, str) for name in names):  # Monty can delete no attribute
-            getattr(self, "__dict__", {}).pop("feature_names_in_", None)
+        if all(isinstance(name, str) for name in names):
+            self.feature_names_in_ = as_array(names, arrays, True)
+        elif hasattr(self, "feature_names_in_"):
+            try:
+                self.__dict__.pop("feature_names_in_")
+            except (AttributeError, TypeError):  # Monty and MicroPython
+                self.feature_names_in_ = None
 
     def train(
         self,
@@ -175,11 +183,11 @@ class Estimator:
         return self.net_.predict(network_inputs(x, self.net_))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in sorted(self.parameter_names)}
+        return {name: getattr(self, name) for name in sorted(PARAMETERS_OF[self.kind])}
 
     def set_params(self, **params: Any) -> Any:
         for name, value in params.items():
-            setattr(self, check_name(name, "parameter", self.parameter_names), value)
+            setattr(self, check_name(name, "parameter", PARAMETERS_OF[self.kind]), value)
         return self
 
     def untrained(self, **changes: Any) -> Any:
@@ -212,7 +220,6 @@ class Classifier(Estimator):
     """
 
     kind = "classifier"
-    parameter_names = SHARED_PARAMETERS | {"class_weight", "threshold"}
 
     def __init__(
         self,
@@ -326,7 +333,6 @@ class Regressor(Estimator):
     """Predicts a number, or a row of numbers, in the units that it was given."""
 
     kind = "regressor"
-    parameter_names = SHARED_PARAMETERS | {"loss"}
 
     def __init__(
         self, hidden_sizes: Sequence[int] | None = None, *, loss: str | None = None, **shared: Any
