@@ -25,9 +25,12 @@ def write_report(
     galleries = job.galleries() if isinstance(job, ImageJob) else []
     noun = "image" if galleries else "row"
     source = short_name(args.data) if args.data else "rendered digits"
+    trained_on = f"{counted(results['training_rows'], noun)} of {source}"
+    if results.get("split") == "latest":
+        trained_on += "; for the test, only earlier ones"
     facts = [
-        ("Trained on", f"{counted(results['training_rows'], noun)} of {source}"),
-        ("Tested on", tested_on(args, results, noun)),
+        ("Trained on", trained_on),
+        ("Tested on", tested_on(args, results, noun) + period(results)),
         ("Network", " → ".join("×".join(map(str, shape)) for shape in job.net.shapes)),
         ("Options", options(args)),
     ]
@@ -59,6 +62,10 @@ def tested_on(args: Namespace, results: Results, noun: str) -> str:
     if "folds" in results:
         return f"{examples}, in {len(results['folds'])} folds"
     return f"the latest {examples}" if results["split"] == "latest" else f"{examples} held out"
+
+
+def period(results: Results) -> str:
+    return ", from {} to {}".format(*results["period"]) if "period" in results else ""
 
 
 def options(args: Namespace) -> str:

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from decimal import Decimal
+
+DAY = 24 * 60  # minutes
 
 
 class Axis:
@@ -64,3 +67,28 @@ class LogAxis(Axis):
         first, last = self.ticks[0].adjusted(), self.ticks[-1].adjusted()
         power = value.adjusted() if isinstance(value, Decimal) else math.log10(value)
         return (power - first) / (last - first)
+
+
+class DateAxis(Axis):
+    """Evenly spaced ticks, from the first of some ISO dates. Its values are `minutes_of` dates.
+
+    >>> DateAxis(["2024-02-25", "2024-03-04"]).labels
+    ['2024-02-25', '2024-02-27', '2024-02-29', '2024-03-02', '2024-03-04']
+    """
+
+    def __init__(self, dates: Sequence[str]) -> None:
+        minutes = list(map(minutes_of, dates))
+        is_daily = max(minutes) - min(minutes) > 4 * DAY or not any(m % DAY for m in minutes)
+        self.unit = DAY if is_daily else 1
+        low, high = min(minutes) // self.unit * self.unit, max(minutes)
+        step = self.unit * math.ceil((high - low) / 4 / self.unit)
+        self.title, self.ticks = "date", list(map(Decimal, range(low, high + step, step)))
+        self.labels = list(map(self.label, self.ticks))
+
+    def label(self, tick: Decimal) -> str:
+        moment = datetime.min + min(timedelta(minutes=int(tick)), datetime.max - datetime.min)
+        return moment.isoformat(" ")[: 10 if self.unit == DAY else 16]
+
+
+def minutes_of(date: str) -> int:
+    return (datetime.fromisoformat(date) - datetime.min) // timedelta(minutes=1)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 
 from ..tables.cells.table import counted
 
@@ -100,12 +101,21 @@ def what_is_yes(results: Results) -> str:
     return f"Yes means {'; '.join(answers)}. It is predicted from probability {threshold} up."
 
 
-def thresholds(scores: Scores) -> Finding:
-    cutoffs = scores["thresholds"]
-    rows = [[str(c["threshold"]), *class_figures(c)] for c in cutoffs]
-    lines = [f"How the rarer class, {cutoffs[0]['label']}, fares at each threshold"]
-    head = ["threshold", "precision", "recall", "F1", "called"]
-    return Finding(f"AUC: {scores['auc']:.3f}", lines, [head, *rows])
+def thresholds(results: Results) -> Finding:
+    cutoffs, yes = results["thresholds"], results["yes"][0]
+    rare = cutoffs[0]["label"]
+    rows = [
+        [f"{Decimal(str(c['threshold'])):f}", *class_figures(c)[:3]]
+        + [f"{c['missed']:,}", f"{c['false_alarms']:,}"]
+        for c in cutoffs
+    ]
+    lines = [
+        f"--threshold P predicts {yes} when its probability is at least P",
+        f"The figures are for the rarer class, {rare}: "
+        f"a {'lower' if rare == yes else 'higher'} threshold misses fewer",
+    ]
+    head = ["threshold", "precision", "recall", "F1", "missed", "false alarms"]
+    return Finding(f"AUC: {results['auc']:.3f}", lines, [head, *rows])
 
 
 def importance(results: Results, most: int | None = None) -> Finding:

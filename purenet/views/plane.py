@@ -14,10 +14,11 @@ if TYPE_CHECKING:
 
 
 class Plane:
-    def __init__(self, x: Axis, y: Axis, height: int = 230) -> None:
-        self.x, self.y, self.height = x, y, height
-        self.left, self.top = round(LINE + 8 + max(map(text_width, y.labels))), 10
-        self.right, self.bottom = round(WIDTH - 2 - text_width(x.labels[-1]) / 2), height - 43
+    def __init__(self, x: Axis, y: Axis, height: int = 230, width: int = WIDTH) -> None:
+        self.x, self.y, self.height, self.width = x, y, height, width
+        left = max(LINE + 8 + max(map(text_width, y.labels)), text_width(x.labels[0]) / 2)
+        self.left, self.top = round(left), 10
+        self.right, self.bottom = round(width - 2 - text_width(x.labels[-1]) / 2), height - 43
 
     def place(self, x: float | Decimal, y: float | Decimal) -> tuple[float, float]:
         across = self.left + self.x.share(x) * (self.right - self.left)
@@ -30,8 +31,8 @@ class Plane:
         return dots([self.place(x, y) for x, y in points], colour, opacity)
 
     def drawing(self, marks: str, legend: Sequence[Drawing] = ()) -> Drawing:
-        chart = Drawing(WIDTH, self.height, self.x_scale() + self.y_scale() + marks)
-        return arranged([chart, arranged(legend, WIDTH, 14)])
+        chart = Drawing(self.width, self.height, self.x_scale() + self.y_scale() + marks)
+        return arranged([chart, arranged(legend, self.width, 14)])
 
     def x_scale(self) -> str:
         gap = (self.right - self.left) / (len(self.x.ticks) - 1)

@@ -1,5 +1,6 @@
 """The report, in Chromium and in Firefox, on screen and on paper."""
 
+import datetime
 import io
 import json
 import random
@@ -34,8 +35,8 @@ HEADINGS = r"""[...document.querySelectorAll("h2, h3")].map((heading) => {
 
 
 class Reports(InBrowser):
-    def open_report(self, *args):
-        self.train(*args, "--epochs", 2)
+    def open_report(self, *args, epochs=2):
+        self.train(*args, "--epochs", epochs)
         self.browser.open(self.path.as_uri())
         self.assert_legible(PHONE, DESK)
 
@@ -113,6 +114,74 @@ class Reports(InBrowser):
         self.assert_close(list(map(float, legend)), list(map(float, line.groups())), 0.0051)
         self.assertEqual(legend[0], terminal)
         self.assertRegex(" ".join(self.texts("li")), f"loss, {legend[1]}, is .* loss, {terminal}")
+
+    def rows_under(self, heading):
+        """The cells of the table or list in the card whose heading has these words."""
+        return self.browser.run(
+            f"[...[...document.querySelectorAll('section')].find((card) => card.firstChild"
+            f".textContent.includes({heading!r})).querySelectorAll('tbody tr, dl > *')]"
+            ".map((row) => [...row.children].map((cell) => cell.textContent))"
+        )
+
+    def test_a_forecast_is_drawn_by_date_and_its_misses_are_dated(self):
+        days = [datetime.date(2024, 1, 1) + datetime.timedelta(k) for k in range(200)]
+        rows = [(day, 1013 + 0.2 * (day.weekday() > 4)) for day in days]
+        rows[190] = (days[190], 1013.47)
+        self.open_report(self.table("day,pressure", rows))
+        self.assert_prints_well()
+        self.assertIn("the latest 40 rows, from 2024-06-09 to 2024-07-18", self.texts("dd"))
+        self.assertIn("200 rows of data.csv; for the test, only earlier ones", self.texts("dd"))
+        where, miss = self.rows_under("worst misses")[0]
+        self.assertEqual(where, "2024-07-09, line 192")
+        self.assertRegex(miss, r"^1,013\.47, predicted as 1,01[23]\.\d")
+        truth, forecast = self.chart("pressure by date").lines()[:2]
+        self.assertEqual((len(truth), [x for x, _ in truth]), (40, sorted(x for x, _ in forecast)))
+        self.assertEqual(min(truth, key=lambda point: point[1]), truth[30])
+        self.assertIn("2024-06-09", self.chart("pressure by date").words)
+
+    def test_the_worst_misses_of_a_skewed_target_are_named_and_off_the_diagonal(self):
+        rng = random.Random(0)
+        rows = [(f"A{k:03}", a := rng.random(), round(100 + 50 * a)) for k in range(100)]
+        test = self.table("id,a,claim", [*rows[:40], ("Z999", 900, 9000)], "test.csv")
+        self.open_report(self.table("id,a,claim", rows), "--test", test)
+        self.assertRegex(": ".join(self.rows_under("worst misses")[0]), "^Z999, line 42: 9,000,")
+        whole = self.chart("claim: predicted against actual")
+        (left, bottom), (right, top) = whole.lines()[0]
+        x, y = whole.dots()[41 - 5]
+        self.assertGreater(abs((x - left) / (right - left) - (y - bottom) / (top - bottom)), 0.1)
+        self.assertEqual(len(self.chart("claim: a close-up").dots()), 40 + 1)  # and the legend's
+
+    def test_text_gets_its_words_its_mistakes_and_thresholds_for_high_recall(self):
+        rng, filler = random.Random(0), [f"w{a}{b}" for a in "abcdef" for b in "uvwxyz"]
+        rows = []
+        for k in range(500):
+            word = "prize" if k % 5 == 0 and k % 35 else "dinner"  # some spam looks like ham
+            rows.append((" ".join([*rng.sample(filler, 5), word]), "ham" if k % 5 else "spam"))
+        self.open_report(self.table("text,kind", rows), epochs=20)
+        self.assert_prints_well()
+        pairs = dict(zip(self.texts("dt"), self.texts("dd")))
+        self.assertRegex(pairs["towards spam"], "^prize · ")
+        self.assertRegex(pairs["towards ham"], "^dinner · ")
+        missed = {re.match(r"line (\d+): spam, taken for ham", k): v for k, v in pairs.items()}
+        missed = {int(line[1]): text for line, text in missed.items() if line}
+        self.assertTrue(missed)
+        self.assertEqual(missed, {line: rows[line - 2][0] for line in missed})
+        self.assertIn("--threshold P predicts spam", " ".join(self.texts("li")))
+        lowest, *_ = table = [list(map(float, row)) for row in self.rows_under("AUC")]
+        self.assertEqual((lowest[0] < 0.5, lowest[2]), (True, 1))
+        for _, precision, recall, _, misses, alarms in table:  # of 20 spam rows
+            self.assert_close(
+                [recall, precision],
+                [1 - misses / 20, (20 - misses) / (20 - misses + alarms)],
+                0.001,
+            )
+
+    def test_a_label_that_is_never_found_gets_a_note(self):
+        rng = random.Random(0)
+        rows = [(a := rng.random(), int(a > 0.5), int(k % 7 == 0)) for k in range(200)]
+        self.open_report(self.table("a,big,rare", rows), "--target", "big,rare", epochs=30)
+        self.assertRegex(" ".join(self.texts("li")), "rare.? is never predicted")
+        self.assertIn("big + rare, taken for big", self.texts("dd"))
 
     def test_with_no_hidden_layer_the_weights_are_named_by_class(self):
         self.open_report("--hidden", 0, "--per-class", 8)

@@ -75,7 +75,7 @@ class Tables(ReportCase):
         for pattern in [
             "Test accuracy: .*? commonest class",
             r"class precision .*? spam [\d. ]+",
-            r"AUC: .*? called [\d. ]+",
+            r"AUC: .*? false alarms [\d. ]+",
             r"shuffled column fall in AUC size [\d.]+",
         ]:
             self.assertIn(re.search(pattern, self.shown)[0].strip(), words)
@@ -118,7 +118,7 @@ class Tables(ReportCase):
             self.assert_says(text, f"off by {stars['baseline_mae']:.4g}", f"R2: {price['r2']:.3f}")
             self.assertEqual(text.count("Test MAE"), 2)
         worst = max(abs(actual - predicted) for actual, predicted in stars["points"])
-        self.assertRegex(words, rf"predicted off by \S+ \S+ {worst:.4g} ")
+        self.assertRegex(words, rf"worst misses line \d+ \S+ predicted as \S+ off by {worst:.4g} ")
 
     def test_the_two_accuracies_of_many_labels_are_told_apart(self):
         args = [self.labels(3), "--target", "Class*"]
@@ -218,7 +218,7 @@ class Charts(FolderCase):
         (left, bottom), (right, top) = whole.lines()[0]
         self.assert_close(whole.dots()[51], (right, bottom + 0.4 * (top - bottom)), 0.1)
         self.assertEqual(close.dots()[:51:50], close.lines()[0])
-        self.assertIn("a close-up, without 1 far dot", close.words)
+        self.assertIn("without 1 far dot", close.words)
 
     def test_awkward_values_stay_inside_the_axes(self):
         for values in [[0.0, 0.0], [-1.7e308, 1.7e308], [5e-324, 1e-323], [1.7e9, 1.7e9 + 10]]:

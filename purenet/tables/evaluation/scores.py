@@ -70,7 +70,7 @@ if TYPE_CHECKING:
 
 
 LOW_CUTS = [float(f"{digit}e-{power}") for power in range(1, 7) for digit in (1, 2, 3, 5)] + [0.4]
-RECALL_GOALS = (0.9, 0.95, 0.99)
+RECALL_GOALS = (0.9, 0.95, 0.98, 0.99)
 
 
 def commonest(labels: Any) -> Any:

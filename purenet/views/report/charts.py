@@ -1,11 +1,11 @@
-"""The report's charts of test results: predictions against the truth, and the ROC curve."""
+"""The report's charts of test results: predictions beside the truth, and the ROC curve."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from math import isfinite
 
-from ..axis import Axis
+from ..axis import Axis, DateAxis, minutes_of
 from ..plane import Plane, dot_key, line_key
 from ..svg import BLUE, GREY, ORANGE, WIDTH, Drawing, paragraph
 from ..terminal import counted
@@ -32,7 +32,7 @@ def scatter_charts(pairs: Sequence[Sequence[float]], marked: int = 0) -> list[Dr
     if len(usual) < len(values):
         inside = [point for point in points if usual[0] <= min(point) and max(point) <= usual[-1]]
         worst = sum(point in inside for point in points[:marked])
-        note = f"a close-up, without {counted(len(points) - len(inside), 'far dot')}"
+        note = f"without {counted(len(points) - len(inside), 'far dot')}"
         charts.append(scatter_chart(inside, usual, worst, note))
     return charts
 
@@ -47,6 +47,15 @@ def scatter_chart(
     legend = [line_key("perfect", GREY, dashed=True)]
     legend += [dot_key("worst misses", ORANGE)] * bool(marked)
     return plane.drawing(marks, legend + [paragraph(note, WIDTH)] * bool(note))
+
+
+def time_chart(name: str, points: Sequence[tuple[str, float, float]], width: int) -> Drawing:
+    """Two lines through each (date, actual, predicted)."""
+    dates, actual, predicted = zip(*points)
+    plane, marks = Plane(DateAxis(dates), Axis(name, actual + predicted), 260, width), ""
+    for values, colour in [(actual, BLUE), (predicted, ORANGE)]:
+        marks += plane.line(list(zip(map(minutes_of, dates), values)), colour)
+    return plane.drawing(marks, [line_key("actual", BLUE), line_key("forecast", ORANGE)])
 
 
 def roc_chart(curve: Sequence[Sequence[float]]) -> Drawing:

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING
 
 from .. import findings
 from ..confusion import Confusion
-from ..findings import figure
 from ..terminal import counted
-from .charts import roc_chart, scatter_charts
+from .charts import roc_chart
 from .markup import card, finding_card, remark, table
+from .rows import mistake_cards, target_cards, words_card
 
 if TYPE_CHECKING:
     from ...tables.evaluation.results import Results
-    from ...tables.evaluation.scores import TargetScore
 
 MOST_GRID_CLASSES = 50
 MOST_MIXUPS = 15
@@ -42,14 +41,17 @@ def detail_cards(results: Results) -> Iterator[str]:
     if "roc" in results:
         note = f"{findings.what_is_yes(results)} {ROC}"
         yield card("ROC curve", roc_chart(results["roc"]).element("ROC curve"), remark(note))
-        yield finding_card(findings.thresholds(results), "Called: how often it is then predicted.")
-    for target in results.get("targets", []):
-        yield prediction_card(target, results["rows"])
+        yield finding_card(findings.thresholds(results))
+    yield from target_cards(results)
+    if "words" in results:
+        yield words_card(results["words"])
     if results.get("importance"):
         yield finding_card(findings.importance(results), SHUFFLING + untried_columns(results))
     if "confusion" in results:
         labels = [c["label"] for c in results["classes"]]
         yield from confusion_cards(Confusion(labels, results["confusion"]))
+    if "classes" in results:
+        yield from mistake_cards(results)
 
 
 def untried_columns(results: Results) -> str:
@@ -58,17 +60,6 @@ def untried_columns(results: Results) -> str:
         sum(c["kind"] != "ignored" for c in results["columns"]),
     )
     return f" Only the {tried} of {used:,} with the largest weights were tried." * (tried < used)
-
-
-def prediction_card(target: TargetScore, rows: int) -> str:
-    points, heading = target["points"], f"{target['name']}: predicted against actual"
-    note = "A dot for each test row."
-    if len(points) < rows:
-        note = f"{len(points):,} of the {rows:,} test rows: the worst misses, and an even sample."
-    worst = [list(map(figure, (a, p, abs(a - p)))) for a, p in points[:5]]
-    misses = remark("The worst misses:") + table([["actual", "predicted", "off by"], *worst], 0)
-    charts = [chart.element(heading) for chart in scatter_charts(points, 5)]
-    return card(heading, remark(note), *charts, misses)
 
 
 def confusion_cards(matrix: Confusion) -> Iterator[str]:

@@ -12,7 +12,7 @@ from ..pictures import is_colour
 from ..sheet import Gallery
 from ..svg import STYLE, ink_png, isolated, one_line, signed_png
 
-MOST_ON_A_SHEET = {"<tr>": 24, "<li>": 12, "<figure>": 32, "<svg": 2}  # of each tag
+MOST_ON_A_SHEET = {"<tr>": 24, "<li>": 12, "<figure>": 32, "<dt>": 12, "<svg": 2}  # of each tag
 
 
 def safe(value: object) -> str:
@@ -35,10 +35,11 @@ def page(title: str, facts: Iterable[tuple[str, str]], parts: dict[str, list[str
     )
 
 
-def card(heading: str, *parts: str, wide: bool = False, long: bool = False) -> str:
-    """A `long` card is one that might not fit on a sheet of paper."""
+def card(heading: str, *parts: str, wide: bool = False) -> str:
+    """One that might not fit on a sheet of paper is marked as long."""
     body = "".join(parts)
-    long = long or any(body.count(tag) > most for tag, most in MOST_ON_A_SHEET.items())
+    letters = len(re.sub("<[^>]*>", "", body))
+    long = letters > 2500 or any(body.count(tag) > most for tag, most in MOST_ON_A_SHEET.items())
     kinds = " ".join(["wide"] * wide + ["long"] * long)
     return f'<section class="{kinds}"><h3>{safe(heading)}</h3>{body}</section>\n'
 
@@ -94,4 +95,4 @@ def with_names_isolated(html: str, names: Iterable[object]) -> str:
     """Names turn up in notes, lists and captions. Fence those that run right to left in all."""
     fenced = {text: isolated(text) for text in map(safe, names) if isolated(text) != text}
     pattern = "|".join(map(re.escape, sorted(fenced, key=len, reverse=True)))
-    return re.sub(pattern, lambda found: fenced[found[0]], html) if fenced else html
+    return re.sub(rf"(?<!\w)({pattern})(?!\w)", lambda m: fenced[m[0]], html) if fenced else html

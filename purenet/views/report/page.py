@@ -80,5 +80,4 @@ def decision_cards(results: Results) -> Iterator[str]:
         uses.setdefault(use, []).append(name)
     if len(uses) > 1:
         pairs = [(f"{use} ({len(names):,})", ", ".join(names)) for use, names in uses.items()]
-        are_many = len(results["columns"]) > 40
-        yield card("Columns", definitions(pairs), wide=are_many, long=are_many)
+        yield card("Columns", definitions(pairs), wide=len(results["columns"]) > 40)

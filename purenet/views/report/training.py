@@ -94,5 +94,5 @@ def gap_note(results: Results, watched: str) -> str:
         )
     return (
         f"{pair % 'above'}: some of what was learned holds only for the training data, or the two "
-        f"sets differ. More data like the {watched} set would narrow the gap."
+        f"sets differ. More data like the {watched} set may narrow the gap."
     )
