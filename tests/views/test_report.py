@@ -12,6 +12,7 @@ from purenet.digits import DigitReader
 from purenet.views.network_pictures import network_galleries, show_filters
 from purenet.views.report.charts import roc_chart, scatter_charts
 from purenet.views.report.page import report_page
+from purenet.views.report.rows import forecast_cards
 from purenet.views.svg import signed_png
 
 from ..cli.test_images import write_idx_folder
@@ -135,6 +136,13 @@ class Tables(ReportCase):
         self.assertEqual({x for x, _ in chart.lines()[0]}, {chart.lines()[2][4][0]})
         self.assert_says(words_of(self.page), "validation (kept 1)", "later epochs were thrown")
 
+    def test_thresholds_say_which_way_to_go_when_the_rarer_class_is_no(self):
+        rng = random.Random(0)
+        rows = [(rng.gauss(k % 4 > 0, 0.5), "pass" if k % 4 else "fail") for k in range(200)]
+        words = self.train(self.table("a,result", rows), "--epochs", 20)
+        self.assert_says(words, "P predicts pass", "rarer class, fail: a higher threshold misses")
+        self.assertRegex(words, r" 0\.[6-9]\d* 0\.\d+ 1\.000 0\.\d+ 0 \d+ ")
+
     def test_the_gap_between_the_curves_is_put_into_words(self):
         for training, validation, verdict in [
             ([1, 0.5], [0.6, 0.3], "0.3, is below the training loss, 0.5"),
@@ -226,6 +234,17 @@ class Charts(FolderCase):
             (left, bottom), (right, top) = chart.lines()[0]
             inside = [left <= x <= right and top <= y <= bottom for x, y in chart.dots()]
             self.assertEqual(inside, [True, True])
+
+    def test_rows_of_one_date_and_runs_of_many_dates_are_averaged(self):
+        for count, points, note in [(3, 3, "that date's rows"), (600, 300, "over 2 dates")]:
+            times = [f"2024-01-31 {k // 60:02}:{k % 60:02}" for k in range(count)]
+            rows = [{"date": t, "truth": [v], "predicted": [1]} for t in times for v in (0, 2)]
+            (card,) = forecast_cards({"name": "y"}, 0, rows)
+            chart = Drawn(re.search("<svg.*?</svg>", card)[0])
+            actual, forecast = chart.lines()[:2]
+            self.assertEqual((len(actual), actual), (points, forecast))
+            self.assertIn(note, words_of(card))
+            self.assertIn("2024-01-31 00:00", chart.words)
 
     def test_a_perfect_roc_curve_runs_up_and_then_across(self):
         chance, curve = Drawn(roc_chart([[0, 0], [0, 1], [1, 1]]).element("")).lines()[:2]

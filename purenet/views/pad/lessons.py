@@ -15,9 +15,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from ...checks.arguments import check_rows
 from ...digits import DigitReader
+from ...digits.features import picture_length
 from ...files.models import load_model, model_text, save_model
 from ...saving.dicts import from_dict
+from ...saving.entries import entry, require
 from ..terminal import Screen, counted
 
 Drawing = tuple[list[list[float]], list[str]]  # the picture and the label of each mark
@@ -111,17 +114,18 @@ def load_reader(path: str) -> DigitReader:
         raise ValueError(f"{path} reads colour photos: use predict, or train --frame drawing")
     try:
         return with_lessons(reader)
-    except (TypeError, ValueError, KeyError):
+    except (TypeError, ValueError):
         raise ValueError(f"the lessons in {path} are damaged: restore a copy") from None
 
 
 def with_lessons(reader: DigitReader) -> DigitReader:
     """The reader, set to rehearse the lessons that were saved with it."""
     if "pad" in reader.about:
-        origin_of(reader)
-        for picture, k in reader.about["pad"]["lessons"]:
-            reader.judge(picture)  # refuses a picture of the wrong size
-            reader.lessons.taught.append((picture, range(len(reader.classes_)).index(k)))
+        entry(reader.about["pad"], "origin", int)
+        for picture, k in entry(reader.about["pad"], "lessons", list):
+            (picture,) = check_rows([picture], "a lesson", picture_length(reader.settings))
+            require(isinstance(k, int) and 0 <= k < len(reader.classes_), "a lesson's class")
+            reader.lessons.taught.append((picture, k))
     return reader
 
 
