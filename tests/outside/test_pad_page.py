@@ -218,13 +218,13 @@ class Pad(InBrowser):
         self.start(from_dict(to_dict(handwriting_reader())))
         self.open_pad()
         with mock.patch.object(teaching, "REHEARSED_PER_CLASS", REHEARSED_PER_CLASS):
-            for count, drop in enumerate((30, 36, 26), 1):
-                self.draw((100, 50 + drop), (180, 50), (172, 250))
+            for count, drop in enumerate((22, 28, 18), 1):
+                self.draw((100, 50 + drop), (180, 50), (168, 250))
                 self.press("1", "Enter")
                 self.says("lessons", f"{count} lesson")
         self.draw((100, 84), (180, 50), (174, 250))
         self.shows("answer", "1")
-        for right, foot in [(225, 145), (210, 150), (230, 170)]:
+        for right, foot in [(225, 145), (200, 160), (190, 150)]:
             self.press("Escape")
             self.draw((100, 50), (right, 50), (foot, 250))
             self.shows("answer", "7")
