@@ -3,9 +3,10 @@
 Every number in them comes from the engine.
 """
 
-from math import atan2, degrees
+from math import atan2, cos, degrees, log10, pi, sin
 from pathlib import Path
 
+from examples import adversarial, race, vanishing
 from examples.spiral import HIDDEN, spirals, trained
 from purenet import MLP, SGD, Conv2D, LayerAdam, Sequential, fit, from_weights
 from purenet.digits import make_digits, render_digit
@@ -155,9 +156,58 @@ def filter_and_map():
     return Drawing(552, 204, "".join(parts)).file("A filter that finds upright edges, and its map")
 
 
+def gradient_sizes():
+    def point(layer, size):
+        return 20 + 44 * layer, 112 - 13 * log10(size)
+
+    parts = [text("layer, from the input to the output", 218, 250)]
+    parts += [text("size of dW", 8, 112, upward=True)]
+    parts += [text(str(k), point(k, 1)[0], 230) for k in range(1, 9)]
+    for power in range(-8, 9, 4):
+        left, right = point(1, 10**power), point(8, 10**power)
+        parts += [line([left, right], GREY, 0.3), text(f"1e{power}", 56, left[1], "end")]
+    for colour, (name, net) in enumerate(vanishing.networks().items()):
+        points = [point(*pair) for pair in enumerate(vanishing.gradient_sizes(net), 1)]
+        y = 76 + 24 * colour
+        parts += [line(points, colour, 2.5), line([(392, y), (412, y)], colour, 2.5)]
+        parts.append(text(name, 420, y, "start"))
+    return Drawing(550, 260, "".join(parts)).file("The size of each layer's gradient")
+
+
+def valley():
+    parts = []
+    for k, (name, optimizer) in enumerate(race.optimizers().items()):
+
+        def point(w1, w2, k=k):
+            return 220 * k + 30 + 95 * w1, 190 - 95 * w2
+
+        turns = [pi * i / 30 for i in range(61)]
+        for r in (0.3, 0.6, 0.9):  # lines of equal loss
+            parts.append(line([point(1 + r * cos(t), 1 + r * sin(t) / 10) for t in turns], GREY, 1))
+        path = [point(*weights) for weights in race.descend(optimizer, 30)[1]]
+        parts += [line(path, k), arrow(*path[-2], *path[-1], k), text("start", path[0][0], 200)]
+        parts.append(text(name, point(1, 1)[0], 200))
+    return Drawing(660, 210, "".join(parts)).file("Thirty steps of three optimizers in a valley")
+
+
+def saliency():
+    net = adversarial.trained(*make_digits(per_class=60, shift=0.5))
+    return adversarial.fooled(net, *make_digits(per_class=2, seed=1, shift=0.5), 3).svg
+
+
 def figures():
     """Each figure's SVG, by the name of its file."""
-    drawn = {f.__name__: f() for f in (layer, chain_rule, rates, overfitting, filter_and_map)}
+    drawers = (
+        layer,
+        chain_rule,
+        rates,
+        overfitting,
+        filter_and_map,
+        gradient_sizes,
+        valley,
+        saliency,
+    )
+    drawn = {f.__name__: f() for f in drawers}
     x, y = spirals()
     for hidden in HIDDEN:
         drawn[f"spiral_{len(hidden)}"] = plot_boundary(trained(hidden, x, y), x, y).svg

@@ -99,7 +99,7 @@ def run(number: int, folder: Path, data: str | None) -> None:
         print(f"Next: {command_for('start', number + 1, folder)}")
     else:
         print("That was the last lab. Next, change the layers in its `main`, or run it on MNIST.")
-        print("Or read purenet's layers.py and network.py: you have now written most of both.")
+        print("Or read purenet's layers.py and network.py: you have written the heart of both.")
 
 
 def report(number: int, lab: dict[str, Any], folder: Path) -> tuple[list[str], bool]:

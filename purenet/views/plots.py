@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
 from math import isqrt
 from typing import Any
 
@@ -73,10 +73,10 @@ def plot_digits(images: Any, captions: Any = None) -> Figure:
 
 def image_planes(image: Any, name: str) -> list[Grid]:
     """A grid for each channel. Three times a square is never a square, so a flat row is clear."""
-    if not is_sequence(image):
+    if not isinstance(image, Sized):
         raise TypeError(f"{name} must be a row or rows of pixels; pass one image as [image]")
-    rows = as_list(image, name)
-    if rows and not is_sequence(rows[0]) and 3 * isqrt(len(rows) // 3) ** 2 == len(rows):
+    rows: list[Any] = list(image) if isinstance(image, bytes) else as_list(image, name)
+    if rows and not isinstance(rows[0], Sized) and 3 * isqrt(len(rows) // 3) ** 2 == len(rows):
         return [image_grid(rows[c::3], name) for c in range(3)]
     if not (rows and is_sequence(rows[0]) and len(rows[0]) and is_sequence(rows[0][0])):
         return [image_grid(rows, name)]

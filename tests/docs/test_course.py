@@ -6,12 +6,13 @@ import doctest
 import io
 import json
 import re
+import shutil
 from xml.etree import ElementTree
 
 from docs.figures.draw import figures
 from purenet.views import Figure
 
-from ..helpers.common import ROOT, Case, snippets
+from ..helpers.common import ROOT, FolderCase, python, snippets
 
 GUIDE, ANSWERS = ((ROOT / "docs" / f"{n}.md").read_text("utf-8") for n in ("guide", "answers"))
 
@@ -21,7 +22,7 @@ def parts(page, pattern):
     return {text.split("\n")[0]: re.findall(pattern, text) for text in page.split("\n## ")[1:]}
 
 
-class Course(Case):
+class Course(FolderCase):
     def test_each_exercise_has_an_answer(self):
         asked = parts(GUIDE, r"\s\(([a-e])\)\s+[A-Z]")
         self.assertEqual(parts(ANSWERS, r"\*\*\(([a-e])\)\*\*"), asked)
@@ -39,6 +40,23 @@ class Course(Case):
             code = "".join((ROOT / path).read_text("utf-8") for path in paths)
             for name in re.findall(r"`(?:\w+\.)?(\w+)`", paragraph):
                 self.assertTrue(re.search(rf"(def|class) {name}\b", code), f"{name} in {paths}")
+
+    def test_the_reading_finishes_every_file_of_the_engine(self):
+        reading = " ".join(re.findall(r"(?s)\*\*Read\*\*(.*?)\n\n", GUIDE))
+        finished = re.findall(r"(?:all|the\s+rest)\s+of\s+\[(\w+)\.py", reading)
+        files = {path.stem for path in (ROOT / "purenet").glob("[a-z]*.py")} - {"train"}
+        self.assertCountEqual(finished, files)
+
+    def test_the_first_chapters_breakpoint(self):
+        shutil.copytree(ROOT / "purenet", self.folder / "purenet")
+        path, line = self.folder / "purenet" / "matrix.py", "    width, result = "
+        path.write_text(path.read_text("utf-8").replace(line, "    breakpoint()\n" + line), "utf-8")
+        typing = "import io, sys; sys.stdin = io.StringIO('where\\n' + 'c\\n' * 9)\n"
+        shown = python("-c", typing + snippets(GUIDE, "python")[0], cwd=self.folder)
+        where = shown.split("(Pdb)")[1]
+        calls = re.findall(r"(?m)^\| `(\w+)` \|.* \| \d+ \|$", GUIDE)
+        self.assertEqual(re.findall(r"\.py\(\d+\)(\w+)\(\)", where), calls)
+        self.assertEqual(shown.count("(Pdb)"), 1 + 5)  # exercise (c)
 
     def test_the_figures(self):
         drawn = figures()
@@ -67,3 +85,7 @@ class Course(Case):
         for name, key in [("digits", "val_accuracy"), ("tags", "val_f1"), ("conv", "val_accuracy")]:
             self.assertGreater(names[f"{name}_history"][key][-1], 0.75, name)
         self.assertLess(names["errors"]["mae"], names["errors"]["mse"])
+        self.assertLess(names["race"]["momentum"]["loss"][-1], names["race"]["plain"]["loss"][-1])
+        self.assertLess(names["after"], names["before"] - 0.3)
+        scratch, borrowed = (run["val_accuracy"][-1] for run in names["transfer"].values())
+        self.assertGreater(borrowed, scratch)

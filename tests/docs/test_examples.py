@@ -95,6 +95,23 @@ class Examples(Case):
         (without,), (with_it,) = numbers("batch_norm")[1:]
         self.assertGreater(with_it, without + 30)
 
+    def test_vanishing(self):
+        rows = [list(map(float, line.split()[-8:])) for line in printed("vanishing").splitlines()]
+        _, large, he, sigmoid, normalized = rows
+        self.assertTrue(sigmoid[0] < sigmoid[-1] / 1000 and min(large) > 1000)
+        self.assertTrue(all(0.01 < size < 1 for size in he + normalized))
+
+    def test_race(self):
+        (plain,), (momentum,), (adam,) = numbers("race")[:3]
+        self.assertTrue(momentum < adam < plain / 10)
+
+    def test_adversarial(self):
+        (clean,), (noisy,), (nudged,) = numbers("adversarial", 300)[:3]
+        self.assertTrue(clean > 60 and noisy > clean - 10 and nudged < clean / 2)
+
+    def test_autodiff(self):
+        self.assertEqual(numbers("autodiff"), [[4, 0, 8, 0, 2, 0]] * 2)
+
     def test_fine_tuning(self):
         (from_scratch,), (fine_tuned,), _ = numbers("fine_tuning")
         self.assertGreater(fine_tuned, from_scratch)

@@ -176,7 +176,7 @@ class Sheets(FolderCase):
     def test_colour(self):
         rows = [[(255, 0, 0), (0, 255, 0)], [(0, 0, 51), (255, 255, 255)]]
         wanted, row = [(*pixel, 255) for row in rows for pixel in row], flat(rows)
-        for image in (rows, row, [value / 255 for value in row]):
+        for image in (rows, row, bytes(row), [value / 255 for value in row]):
             self.assertEqual(self.drawn(image), wanted)
         self.assertEqual(self.drawn(rows[:1]), wanted[:2] + [(0, 0, 0, 0)] * 2)
         self.assertEqual(self.drawn([[(1, 0, 0, 0.2)]]), [(255, 0, 0, 51)])
