@@ -1,4 +1,4 @@
-"""Digits to learn from and a reader for real ones. docs/digits.md has a line on each file.
+"""Digits to learn from and a reader for real ones.
 
 glyphs, strays -> pen -> render -> examples            draw them
 paper -> ruling -> pieces -> grouping -> cutting       find them on a page
