@@ -74,8 +74,17 @@ def lanes_transposed(a: Lanes) -> Lanes:
 def remembered(a: Lanes, key: object, height: int, width: int, arrange: Arrange) -> Lanes:
     """A layer asks for the same arrangement going forward and back."""
     if a.arranged is None or a.arranged[0] != key:
-        a.arranged = key, Arranged(a, height, width, arrange)
+        a.arranged = key, Arranged(alias_of(a), height, width, arrange)
     return a.arranged[1]
+
+
+def alias_of(a: Lanes) -> Lanes:
+    """The same counts. Were `a` and its arrangement to hold each other, no batch would be freed."""
+    if isinstance(a, Arranged):
+        return type(a)(a.source, a.height, a.layout.width, a.arrange)
+    alias = Lanes(a.own_words, a.height, a.layout, a.step, a.bound, a.variance)
+    alias.own_cells, alias.measured = a.own_cells if a.own_words else a.cells(), a.measured
+    return alias
 
 
 def lanes_reshaped(a: Lanes, width: int) -> Lanes:

@@ -1,6 +1,7 @@
 """Training and predicting in lanes: as good as in floats, and with nothing to show for it."""
 
 import copy
+import gc
 import math
 import pickle
 import random
@@ -203,6 +204,17 @@ class Unseen(Case):
         for twin in map(pickle.loads, (copies[-1], pickle.dumps(net))):
             self.assertEqual(twin.weights, net.weights)
             self.assertLess(fit(twin, X, Y, epochs=1)["loss"][0], 0.3)
+
+    def test_a_convolutions_batches_are_freed_without_the_collector(self):
+        def count(now):
+            alive.append(sum(isinstance(each, Lanes) for each in gc.get_objects()))
+
+        alive, x = [], random_rows(random.Random(0), 64, 64)
+        net = Sequential([Conv2D(8, 3, "relu"), MaxPool2D(2), Flatten(), Dense(1)], (8, 8, 1))
+        self.addCleanup(gc.enable)
+        gc.disable()  # as on the command line
+        fit(net, x, [0.5] * 64, optimizer=SGD(), epochs=1, batch_size=8, callback=count)
+        self.assertLess(alive[-1], alive[2] + 5)
 
 
 class Predicting(Case):
