@@ -222,6 +222,16 @@ class Keras(FolderCase):
         theirs, ours = self.both(weights[0][0], f"zip({', '.join(weights[1])})")
         self.assert_close([a.tolist() for a in theirs], [a for pair in ours for a in pair], 1e-4)
 
+    @covers("model.layers")
+    def test_freezing(self, row):
+        model, net = self.twins('Dense(8, "tanh"), Dense(3)')
+        exec(row[0][0], self.theirs)
+        exec(row[1][0], self.ours)
+        model.compile("sgd", "mse")
+        model.fit(self.array(X), self.array(Y), epochs=3, shuffle=False)
+        purenet.fit(net, X, Y, optimizer="sgd", epochs=3, shuffle=False)
+        self.assert_same_answers()
+
     @covers("to_categorical")
     def test_one_hot(self, row):
         for labels, columns in [([2, 0, 1], [0, 1, 2]), ([2, 0], [0, 2])]:
