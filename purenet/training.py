@@ -133,6 +133,7 @@ class Log:
         self.measures.add(loss, outputs, y)
         self.seen, self.batch_loss = self.measures.rows, loss
         self.mean_loss = self.measures.loss_sum / self.seen
+        self.outputs, self.targets = outputs, y
 
     def end_epoch(self, loss: Loss) -> tuple[float, bool]:
         """The loss that early stopping watches, and whether the callback says stop."""
@@ -169,6 +170,8 @@ class Log:
                 "rows": self.rows,
                 "loss": self.mean_loss,
                 "batch_loss": self.batch_loss,
+                "batch_outputs": self.outputs,
+                "batch_targets": self.targets,
                 "history": self.history,
             }
         )

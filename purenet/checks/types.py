@@ -41,6 +41,8 @@ if TYPE_CHECKING:
         rows: int
         loss: float
         batch_loss: float
+        batch_outputs: Rows  # as the loss saw them: for a cross-entropy, the scores
+        batch_targets: Rows
         history: History
 
     Callback = Callable[[Progress], object]

@@ -81,6 +81,8 @@ def parse_arguments(argv: list[str] | None) -> Namespace:
     draw.add_argument("model", metavar="MODEL", nargs="?", help="default: train one first")
     draw.add_argument("--save", metavar="MODEL", help="keep what it learns from you in this file")
     draw.add_argument("--port", type=int, help="default: 8642, or the next that is free")
+    for each in (train, predict, evaluate, draw):
+        each.add_argument("--plain", action="store_true", help="run only the textbook code: slower")
     bundle = command("bundle", "write the library as one Python file, for sandboxes")
     for each in (export, bundle):
         each.add_argument("output", metavar="OUT.py", help="the file to write")

@@ -24,6 +24,7 @@ def run(args: Namespace, screen: Screen) -> None:
             raise ValueError("the pad saves after each lesson, so give --save an ordinary file")
     with take_port(args.port) as server:
         reader, name = choose_reader(args, screen)
+        reader.net.fast = not args.plain
         server.model = model = TaughtReader(reader, name, args.save, screen)
         url = f"http://127.0.0.1:{server.server_port}/"
         with suppress(KeyboardInterrupt):
@@ -61,4 +62,4 @@ def choose_reader(args: Namespace, screen: Screen) -> tuple[DigitReader, str]:
     if reader:
         return reader, os.path.basename(args.model)
     screen.say("Training a model for a few seconds. For a better one: train --handwriting")
-    return train_reader(handwriting=True, per_class=600), "a quick model"
+    return train_reader(handwriting=True, per_class=600, fast=not args.plain), "a quick model"

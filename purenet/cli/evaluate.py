@@ -7,19 +7,18 @@ from argparse import Namespace
 from typing import Any
 
 from ..digits import DigitReader
-from ..files import load_model
 from ..tables.evaluation.bare_networks import as_estimator
 from ..tables.evaluation.experiment import evaluate_table
 from ..tables.models.estimators import Classifier
 from ..views.scores import show_results
 from ..views.terminal import Screen
+from .loading import open_model
 from .new_images import evaluate_images
-from .new_rows import NewRows, about_file, inputs_of, set_threshold, show_notes
+from .new_rows import NewRows, about_file, inputs_of, show_notes
 
 
 def run(args: Namespace, screen: Screen) -> dict[str, Any]:
-    model = load_model(args.model)
-    set_threshold(model, args.threshold)
+    model = open_model(args)
     if args.data != "-":
         os.stat(args.data)
         if os.path.isdir(args.data):

@@ -5,7 +5,6 @@ from __future__ import annotations
 from argparse import Namespace
 
 from ..checks.arguments import pick
-from ..digits.features import picture_features
 from ..digits.reader.examples import recipe_digits
 from ..digits.reader.training import training_on_digits, training_on_pictures, training_on_rows
 from ..digits.recipes import recipe_for_digits
@@ -49,7 +48,7 @@ class ImageJob:
     def choices(self) -> Choices:
         """What the command line changes in the recipe."""
         given = dict(vars(self.args), rate=self.args.learning_rate)
-        choices: Choices = {}
+        choices: Choices = {"fast": not self.args.plain}
         for name in ("conv", "per_class", "hidden", "epochs", "batch_size", "rate"):
             if given[name] is not None:
                 choices[name] = given[name]
@@ -72,7 +71,7 @@ class ImageJob:
 
     def read(self) -> tuple[ReaderTraining, TestSet]:
         from ..files.images.folders import read_image_folder, split_folder
-        from ..files.images.idx import has_idx_split, read_idx_split
+        from ..files.images.idx import has_idx_split, read_idx_bytes
 
         args, screen = self.args, self.screen
         screen.say(f"Reading images from {args.data}", BOLD)
@@ -80,7 +79,7 @@ class ImageJob:
         if is_idx := has_idx_split(args.data, "train") or has_idx_split(args.data, "test"):
             if args.frame:
                 raise ValueError("--frame is for photos and scans: IDX images are already framed")
-            rows, numbers = read_idx_split(args.data, "train")
+            rows, numbers = read_idx_bytes(args.data, "train")
             labels, has_test = list(numbers), has_idx_split(args.data, "test")
         else:
             files, labels = read_image_folder(split_folder(args.data, "train") or args.data)
@@ -124,15 +123,15 @@ class ImageJob:
 
     def train(self, progress: Callback) -> History:
         self.screen.heading("Training")
+        self.screen.note(loss_note(self.training, self.training_images))
         if not self.args.report:
             return self.training.train(progress)
         # The report's validation curve only watches test images: nothing is chosen by it.
         test_set, classes = self.test_set, self.model.classes_
         order = Rng(self.args.seed).permutation(len(test_set.labels))
-        chosen = [i for i in order if test_set.labels[i] in classes and i not in test_set.texts][
-            :WATCHED
-        ]
-        x = [picture_features(self.model.settings, test_set.pictures[i]) for i in chosen]
+        usable = [i for i in order if test_set.labels[i] in classes and i not in test_set.texts]
+        chosen = usable[:WATCHED]
+        x = test_set.features(self.model.settings, chosen)
         y = [classes.index(test_set.labels[i]) for i in chosen]
         return self.training.train(progress, (x, y) if chosen else None)
 
@@ -150,6 +149,20 @@ class ImageJob:
         note = f"{len(samples)} of the training images, framed as the network gets them."
         inside = network_galleries(self.model, *samples[0])
         return [Gallery("Samples", note, samples), self.mistakes, *inside]
+
+
+def loss_note(training: ReaderTraining, images: int) -> str:
+    recipe, extra = training.recipe, len(training.y) - training.non_digits - images
+    note = "The loss is the mean of -log(the probability of the right class), so 0 is perfect."
+    if smoothing := recipe["label_smoothing"]:
+        note += f" Labels are smoothed by {smoothing}, which keeps it from going much below that."
+    if recipe["harder"]:
+        note += " The training digits are bent a little more than the test's."
+    if extra > 0:
+        note += f" Training also counts {extra:,} copies or rendered digits."
+    if training.non_digits:
+        note += f" {training.non_digits:,} scribbles teach doubt, and are not counted."
+    return note
 
 
 def frame_note(training: ReaderTraining) -> str:

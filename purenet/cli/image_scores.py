@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from math import log
+
+from ..checks.inputs import ByteRows
 from ..digits.features import picture_features, picture_length
 from ..digits.reader.marks import marks_text
 from ..digits.reader.tasks import TaskRunner
@@ -16,9 +19,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from concurrent.futures import Executor
+    from typing import Any
 
+    from ..checks.inputs import Inputs
     from ..checks.types import Matrix, Vector
     from ..digits import DigitReader
+    from ..digits.features import ImageSettings
     from ..digits.page.grids import Image
     from ..digits.reader.marks import ClassName
     from ..tables.evaluation.scores import Scores
@@ -27,9 +33,14 @@ if TYPE_CHECKING:
 class TestSet:
     """Framed pictures and their labels. `texts` has the answer for any that is not one digit."""
 
-    def __init__(self, pictures: Matrix, labels: list[ClassName]) -> None:
+    def __init__(self, pictures: Any, labels: list[ClassName]) -> None:
         self.pictures, self.labels = pictures, labels
         self.texts: dict[int, str] = {}
+
+    def features(self, settings: ImageSettings, numbers: Sequence[int]) -> Matrix | Inputs:
+        if isinstance(self.pictures, ByteRows):
+            return self.pictures.some(numbers)
+        return [picture_features(settings, self.pictures[number]) for number in numbers]
 
 
 def runner_with_bar(screen: Screen, executor: Executor | None) -> TaskRunner:
@@ -47,22 +58,22 @@ def read_test_folder(
     from ..files.images.folders import read_image_folder, split_folder
 
     if idx := read_idx_test(folder, screen):
-        return see_test_images(reader, *idx, screen, executor, as_stored)
+        return see_test_images(reader, *idx, screen, None, as_stored)
     part = split_folder(folder, "test") or split_folder(folder, "train")
     if part:
         screen.note(f"Testing on the pictures in the subfolder {part.name}.")
     return see_test_images(reader, *read_image_folder(part or folder), screen, executor, False)
 
 
-def read_idx_test(folder: str, screen: Screen) -> tuple[Matrix, list[int]] | None:
-    from ..files.images.idx import has_idx_split, read_idx_split
+def read_idx_test(folder: str, screen: Screen) -> tuple[list[bytes], list[int]] | None:
+    from ..files.images.idx import has_idx_split, read_idx_bytes
 
     if has_idx_split(folder, "test"):
-        return read_idx_split(folder, "test")
+        return read_idx_bytes(folder, "test")
     if not has_idx_split(folder, "train"):
         return None
     screen.note("There are no test files, so these are the folder's training images.")
-    return read_idx_split(folder, "train")
+    return read_idx_bytes(folder, "train")
 
 
 def see_test_images(
@@ -79,7 +90,7 @@ def see_test_images(
     if as_stored:
         if len(images[0]) != reader.settings["size"] ** 2:
             raise ValueError("the training and test images differ in size: use a matching pair")
-        return TestSet(list(images), labels)
+        return TestSet(ByteRows(list(images), len(images[0])), labels)
     test_set = TestSet([], [])
     tasks = [(reader, images[number : number + 1]) for number in range(len(labels))]
     for label, seen in zip(labels, runner_with_bar(screen, executor).run(see_one_image, tasks)):
@@ -114,13 +125,17 @@ def judge_images(screen: Screen, reader: DigitReader, test_set: TestSet) -> tupl
     outputs: Matrix = []
     for start in range(0, len(test_set.pictures), 500):
         screen.bar("testing", start / len(test_set.pictures))
-        batch = test_set.pictures[start : start + 500]
-        outputs += reader.net.predict([picture_features(reader.settings, p) for p in batch])
-    return judge_outputs(screen, test_set, reader.classes_, outputs)
+        batch = range(start, min(start + 500, len(test_set.pictures)))
+        outputs += reader.net.predict(test_set.features(reader.settings, batch))
+    return judge_outputs(screen, test_set, reader.classes_, outputs, reader.net.output == "softmax")
 
 
 def judge_outputs(
-    screen: Screen, test_set: TestSet, classes: Sequence[ClassName], outputs: Matrix
+    screen: Screen,
+    test_set: TestSet,
+    classes: Sequence[ClassName],
+    outputs: Matrix,
+    are_probabilities: bool,
 ) -> tuple[Scores, Gallery]:
     """Show and return the scores, and the most confident mistakes with their captions."""
     labels = test_set.labels
@@ -130,6 +145,12 @@ def judge_outputs(
         classes = list(map(str, classes))
     scores = score_classes(labels, predicted, labels, None, classes)
     show_scores(screen, scores, "image")
+    places = {name: place for place, name in enumerate(classes)}
+    judged = [i for i, label in enumerate(labels) if label in places and i not in test_set.texts]
+    if judged and are_probabilities:
+        losses = [-log(max(1e-300, outputs[i][places[labels[i]]])) for i in judged]
+        scores["loss"] = sum(losses) / len(losses)
+        screen.heading(f"Test loss: {scores['loss']:.4f}")
     wrong = [
         i for i, label in enumerate(labels) if predicted[i] != label and i not in test_set.texts
     ]

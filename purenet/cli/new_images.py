@@ -6,6 +6,7 @@ import os
 import sys
 from typing import TYPE_CHECKING, Any
 
+from ..checks.inputs import ByteRows
 from ..digits import DigitReader
 from ..digits.page.paper import BLANK_IMAGE
 from ..digits.reader.marks import marks_text
@@ -77,5 +78,6 @@ def evaluate_images(
     idx = read_idx_test(folder, screen)
     if not idx:
         raise ValueError(f"{folder} has no IDX files, and a bare network reads no other images")
-    test_set = TestSet(idx[0], list(idx[1]))
-    return judge_outputs(screen, test_set, range(model.sizes[-1]), model.predict(idx[0]))[0]
+    images = ByteRows(idx[0], len(idx[0][0]))
+    test_set, outputs = TestSet(images, list(idx[1])), model.predict(images)
+    return judge_outputs(screen, test_set, range(model.sizes[-1]), outputs, False)[0]

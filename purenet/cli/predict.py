@@ -10,7 +10,6 @@ from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
 from ..digits import DigitReader
-from ..files import load_model
 from ..files.table.reading import CsvTable, csv_text
 from ..files.writing import check_writable, write_text
 from ..tables.columns.labels import decode_labels
@@ -18,8 +17,9 @@ from ..tables.columns.roles import named_like_id
 from ..tables.evaluation.bare_networks import as_estimator
 from ..tables.models.estimators import Classifier
 from ..views.terminal import Screen, counted, printable
+from .loading import open_model
 from .new_images import answer_images
-from .new_rows import NewRows, about_file, chosen, inputs_of, set_threshold, show_notes
+from .new_rows import NewRows, about_file, chosen, inputs_of, show_notes
 from .streams import output_is_data, write_result
 
 if TYPE_CHECKING:
@@ -35,8 +35,7 @@ def run(args: Namespace, screen: Screen) -> list[Record] | None:
     if args.output is not None:
         check_writable(args.output, [args.model, *paths], KIND)
     output_is_data()
-    model = load_model(args.model)
-    set_threshold(model, args.threshold)
+    model = open_model(args)
     records, table = [], None
     if isinstance(model, DigitReader):
         records = answer_images(model, paths, screen)

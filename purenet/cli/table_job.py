@@ -38,6 +38,7 @@ class TableJob:
             self.experiment = Experiment(table, **{k: v for k, v in given.items() if v is not None})
         show_notes(screen, self.experiment.notes)
         self.model = self.experiment.model
+        self.model.fast = not args.plain
         test = self.read_test() if args.test else None  # now, so that a fault shows before training
         with about_file(args.data):
             self.experiment.split(test)

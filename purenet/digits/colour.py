@@ -22,6 +22,8 @@ FAINTEST_COLOUR = 0.05  # a smaller difference is a camera's noise
 
 def grey_grid(image: Image, name: str) -> Grid:
     """Any image as checked rows of grey. Colours are weighed as the eye does."""
+    if isinstance(image, bytes):
+        return image_grid([byte / 255 for byte in image], name)
     if not has_colour_pixels(image):
         return image_grid(image, name)
     rows = image.tolist() if hasattr(image, "tolist") else image

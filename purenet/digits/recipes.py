@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from ..convolution import Conv2D, Flatten, MaxPool2D
 from ..layers import Dense
-from ..matrix import add_row, column_sums, row_count
 from ..network import Sequential
 from ..optimizers import LayerAdam
+from .centring import CentredAdam, MeanImageAdam
 from .features import picture_channels
 from .settings import check_reader_settings
 
@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import TypedDict
 
-    from ..checks.types import Gradients
     from ..layers import Layer
     from .features import ImageSettings
+    from .page.grids import Grid
     from .render.writer import Variations
 
     LayerPlan = tuple[Callable[..., Layer], tuple[object, ...]]  # a layer's class and arguments
@@ -31,11 +31,14 @@ if TYPE_CHECKING:
         epochs: int
         batch_size: int
         rate: float
+        fast: bool
 
     class Recipe(TypedDict):
         per_class: int  # rendered digits of each class
         non_digits: float  # rendered marks that are no digit, as a share of the digits
         variations: Variations
+        harder: Variations  # in training only, since mistakes are made at the extremes
+        fast: bool
         settings: ImageSettings
         convolutions: list[LayerPlan]  # take the square picture; the last must flatten it
         hidden: Sequence[int]  # the dense layers after those
@@ -46,22 +49,25 @@ if TYPE_CHECKING:
 
 
 QUICK: Recipe = {
-    "per_class": 150,
+    "per_class": 180,
     "non_digits": 0.08,
     "variations": {},
+    "harder": {"warp": 1.2, "rotation": 0.3, "scale": (0.8, 1.1)},
     "settings": {"size": 16, "frame": "upright", "fill": 0.7, "features": "pixels"},
     "convolutions": [],
     "hidden": (48,),
     "epochs": 3,
-    "batch_size": 32,
-    "rate": 0.02,
-    "label_smoothing": 0.05,
+    "batch_size": 40,
+    "rate": 0.03,
+    "label_smoothing": 0.04,
+    "fast": True,
 }
 
 HANDWRITING: Recipe = {
     "per_class": 2500,
     "non_digits": 0.38,
     "variations": {"size": 20, "thickness": (0.8, 3.2), "slant": 0.3, "warp": 1.05, "wear": 2.0},
+    "harder": {},
     "settings": {"size": 20, "frame": "upright", "fill": 0.9, "features": "directions"},
     "convolutions": [],
     "hidden": (96,),
@@ -69,6 +75,7 @@ HANDWRITING: Recipe = {
     "batch_size": 64,
     "rate": 0.007,
     "label_smoothing": 0.0,
+    "fast": True,
 }
 
 
@@ -76,6 +83,7 @@ CONVOLUTION: Recipe = {
     "per_class": 400,
     "non_digits": 0.08,
     "variations": {},
+    "harder": {},
     "settings": QUICK["settings"],
     "convolutions": [(Conv2D, (16, 4, "relu", 2)), (Conv2D, (32, 3, "relu", 2)), (Flatten, ())],
     "hidden": (48,),
@@ -83,6 +91,7 @@ CONVOLUTION: Recipe = {
     "batch_size": 32,
     "rate": 0.012,
     "label_smoothing": 0.05,
+    "fast": True,
 }
 
 
@@ -101,6 +110,7 @@ def recipe_for_examples(settings: ImageSettings, count: int, choices: Choices) -
         "per_class": 0,
         "non_digits": 0.0,
         "variations": {},
+        "harder": {},
         "settings": settings,
         "convolutions": [],
         "hidden": (128, 64),
@@ -108,6 +118,7 @@ def recipe_for_examples(settings: ImageSettings, count: int, choices: Choices) -
         "batch_size": batch_size,
         "rate": 0.005,
         "label_smoothing": 0.1 if is_strokes else 0.05,
+        "fast": True,
     }
     return changed_recipe(
         with_convolution(recipe, count) if choices.get("conv") else recipe, choices
@@ -133,31 +144,20 @@ def with_convolution(recipe: Recipe, count: int) -> Recipe:
     return recipe
 
 
-class CentredAdam(LayerAdam):
-    """Takes each unit's mean gradient away first (*gradient centralization*, by Yong and others).
-
-    Where most pixels are lit, most of a unit's gradient only says "all weights up" or "all down".
-    The bias can do that alone, and the rest of the gradient then gets longer steps.
-    """
-
-    def step(self, layers: list[Layer], gradients: Gradients, progress: float) -> None:
-        dw = [
-            add_row(g, [-total / row_count(g) for total in column_sums(g)])
-            if row_count(g) > 1
-            else g
-            for g in gradients[0]
-        ]
-        LayerAdam.step(self, layers, (dw, gradients[1]), progress)
-
-
-def recipe_optimizer(recipe: Recipe) -> LayerAdam:
-    is_filled = recipe["settings"]["frame"] in ("object", "whole") and not recipe["convolutions"]
-    return (CentredAdam if is_filled else LayerAdam)(recipe["rate"], final_rate=0.0)
+def recipe_optimizer(recipe: Recipe, x: Grid) -> LayerAdam:
+    """For the rows `x`. Each way of centring gains only on its own kind of picture."""
+    rate, settings = recipe["rate"], recipe["settings"]
+    if recipe["convolutions"] or settings["features"] == "directions":
+        return LayerAdam(rate, final_rate=0.0)
+    if settings["frame"] == "upright":
+        return MeanImageAdam(rate, x[:200])
+    is_filled = settings["frame"] in ("object", "whole")
+    return (CentredAdam if is_filled else LayerAdam)(rate, final_rate=0.0)
 
 
 def changed_recipe(recipe: Recipe, choices: Choices) -> Recipe:
     changed = recipe.copy()
-    for name in ("per_class", "hidden", "epochs", "batch_size", "rate"):
+    for name in ("per_class", "hidden", "epochs", "batch_size", "rate", "fast"):
         if name in choices:
             changed[name] = choices[name]
     return changed
@@ -168,4 +168,5 @@ def recipe_network(recipe: Recipe, classes: int, seed: int) -> Sequential:
     layers += [Dense(units, "relu") for units in recipe["hidden"]] + [Dense(classes, "softmax")]
     settings, width = recipe["settings"], check_reader_settings(recipe["settings"])
     square = (settings["size"], settings["size"], picture_channels(settings))
-    return Sequential(layers, input_shape=square if recipe["convolutions"] else width, seed=seed)
+    shape = square if recipe["convolutions"] else width
+    return Sequential(layers, input_shape=shape, seed=seed, fast=recipe["fast"])

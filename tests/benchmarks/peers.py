@@ -18,7 +18,7 @@ def save_digits(path, seed):
     from purenet.digits.reader.examples import recipe_digits
     from purenet.digits.recipes import QUICK
 
-    x, y, _ = recipe_digits(QUICK, QUICK["per_class"], seed)
+    x, y, _ = recipe_digits({**QUICK, "variations": QUICK["harder"]}, QUICK["per_class"], seed)
     x_test, y_test, _ = recipe_digits(QUICK, TEST_PER_CLASS, seed + TEST_SEED_OFFSET)
     numpy.savez(path, numpy.float32(x), y, numpy.float32(x_test), y_test)
 

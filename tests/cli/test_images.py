@@ -4,9 +4,11 @@ import struct
 import zlib
 from unittest import mock
 
+from purenet import fit
 from purenet.cli.progress import Progress
-from purenet.digits import make_digits, render_digit
+from purenet.digits import make_digits, render_digit, train_reader
 from purenet.files import load_model, save_model
+from purenet.files.images.idx import read_idx_split
 from purenet.views.pictures import show_pictures
 from purenet.views.terminal import Screen
 
@@ -42,9 +44,17 @@ class Images(FolderCase):
         shown = self.cli("train", "--save", model, "--report", page)
         self.assertTrue(shown.isascii() and "\x1b" not in shown and "\r" not in shown)
         self.assertLessEqual(max(len(line) for line in shown.splitlines() if "/" not in line), 80)
-        for words in ("label", "parameters", "Loss", "Test accuracy", "Confusion", "mistakes"):
+        for words in (
+            "label",
+            "parameters",
+            "Loss",
+            "Test loss",
+            "Test accuracy",
+            "Confusion",
+            "mistakes",
+        ):
             self.assertIn(words, shown)
-        self.assertGreaterEqual(load_model(model).about["test_accuracy"], 0.98)
+        self.assertGreaterEqual(load_model(model).about["test_accuracy"], 0.99)
         self.assertIn("the most confident first", page.read_text("utf-8"))
 
         ink = render_digit(7, seed=1, size=40)
@@ -129,6 +139,15 @@ class Images(FolderCase):
         self.cli_refuses("overwritten", "train", self.folder, "--save", labels)
         labels.write_bytes(labels.read_bytes()[:-5])
         self.cli_refuses("t10k-labels", "train", self.folder)
+
+    def test_idx_images_stay_bytes_and_learn_as_floats_do(self):
+        write_idx_folder(self.folder, 10)
+        with mock.patch("purenet.digits.reader.training.fit", wraps=fit) as spy:
+            self.cli("train", self.folder, "--hidden", 8, "--save", self.folder / "m")
+        self.assertEqual({type(row) for row in spy.call_args[0][1].rows}, {bytes})
+        x, y = read_idx_split(self.folder, "train")
+        floats = train_reader(x, y, framed=True, hidden=[8])
+        self.assert_close(load_model(self.folder / "m").net.predict(x), floats.net.predict(x), 0.02)
 
     def test_the_handwriting_recipe_with_a_report(self):
         args = ["--handwriting", "--per-class", 30, "--hidden", 48, "--batch-size", 10]

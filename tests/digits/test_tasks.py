@@ -26,7 +26,7 @@ class Backwards:
 
 class Executors(FolderCase):
     def test_rendering_gives_one_result(self):
-        executor, small = Backwards(), {"per_class": 30, "hidden": [4], "epochs": 1}
+        executor, small = Backwards(), {"per_class": 51, "hidden": [4], "epochs": 1}
         self.assertEqual(
             to_dict(train_reader(executor=executor, **small)), to_dict(train_reader(**small))
         )

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ..recipes import Recipe
     from .tasks import TaskRunner
 
-RENDERED_AT_ONCE = 250  # each such chunk has random numbers of its own, so any worker can draw it
+RENDERED_AT_ONCE = 500  # each such chunk has random numbers of its own, so any worker can draw it
 DIGIT_STREAMS, NON_DIGIT_STREAMS = 1_000_000, 2_000_000
 
 

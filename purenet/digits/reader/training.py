@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from ...checks.arguments import check_count, check_same_length, pick
+from ...checks.inputs import ByteRows
 from ...matrix import argmax
 from ...rng import Rng
 from ...training import fit
 from ..page.grids import image_grid, white_level
 from ..recipes import (
-    QUICK,
     recipe_for_digits,
     recipe_for_examples,
     recipe_network,
@@ -18,16 +18,18 @@ from ..settings import candidate_settings, settings_for_rows
 from .digit_reader import DigitReader, check_class_names
 from .examples import recipe_digits, recipe_non_digits, varied_features
 from .framing import choose_frame, frame_images, trial_sample
+from .shown_loss import ShownLoss
 from .tasks import IN_TURN, TaskRunner
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from concurrent.futures import Executor
+    from typing import Any
 
     from typing_extensions import Unpack
 
-    from ...checks.types import Callback, History
+    from ...checks.types import Callback, History, Vector
     from ..page.grids import Grid, Image
     from ..recipes import Choices, Recipe
     from .framing import FrameScores
@@ -48,44 +50,51 @@ class ReaderTraining:
         self.recipe, self.seed, self.count = recipe, seed, len(classes)
         net = recipe_network(recipe, len(classes), seed)
         self.reader = DigitReader(net, recipe["settings"], classes)
-        self.x: Grid = []
+        self.x: Any = []  # a list of rows, or ByteRows
         self.y: Grid = []
         self.pictures: list[tuple[list[float], ClassName]] = []
+        self.non_digits = 0  # how many of the rows are of no class
         self.frame_scores: FrameScores = []  # of those that were tried
 
-    def add(self, x: Grid, labels: Sequence[ClassName], pictures: Grid) -> None:
-        classes = self.reader.classes_
-        rows = {name: [float(name == other) for other in classes] for name in classes}
-        self.x += x
+    def add(
+        self, x: Any, labels: Sequence[ClassName], pictures: Sequence[Vector] | ByteRows
+    ) -> None:
+        """The targets are smoothed here, since `fit` would smooth those of the watched rows too."""
+        classes, share = self.reader.classes_, self.recipe["label_smoothing"]
+        rows = {a: [(1 - share) * (a == b) + share / self.count for b in classes] for a in classes}
+        self.x = self.x + x if self.y else x
         self.y += [rows[label] for label in labels]
-        self.pictures += list(zip(pictures[:100], labels))
+        self.pictures += [
+            (pictures[i], label) for i, label in enumerate(labels[: min(100, len(pictures))])
+        ]
 
     def add_rendered(self, runner: TaskRunner) -> None:
         """The recipe's digits, and its other marks, whose target is an even spread."""
-        recipe = self.recipe
+        recipe = self.recipe.copy()
+        recipe["variations"] = recipe["variations"].copy()
+        recipe["variations"].update(recipe["harder"])
         if check_count(recipe["per_class"], "per_class") > MAX_PER_CLASS:
             raise ValueError(f"the digits per class are past the limit of {MAX_PER_CLASS:,}")
         x, labels, pictures = recipe_digits(recipe, recipe["per_class"], self.seed, runner)
         wanted = [i for i, label in enumerate(labels) if label in self.reader.classes_]
         self.add(pick(x, wanted), pick(labels, wanted), pick(pictures, wanted))
         others = recipe_non_digits(recipe, int(len(x) * recipe["non_digits"]), self.seed, runner)
-        self.x += others
+        self.x, self.non_digits = self.x + others, len(others)
         self.y += [[1 / self.count] * self.count] * len(others)
 
     def train(
-        self, callback: Callback | None = None, watched: tuple[Grid, list[int]] | None = None
+        self, callback: Callback | None = None, watched: tuple[Any, list[int]] | None = None
     ) -> History:
         return fit(
             self.reader.net,
             self.x,
             self.y,
-            optimizer=recipe_optimizer(self.recipe),
+            optimizer=recipe_optimizer(self.recipe, self.x),
             epochs=self.recipe["epochs"],
             batch_size=self.recipe["batch_size"],
-            label_smoothing=self.recipe["label_smoothing"],
             seed=self.seed,
             validation_data=watched,
-            callback=callback,
+            callback=callback and ShownLoss(callback).after_batch,
         )
 
 
@@ -107,8 +116,10 @@ def train_reader(
     '7'
     """
     for name in choices:
-        if name not in ("conv", "per_class", "hidden", "epochs", "batch_size", "rate"):
-            raise TypeError(f"{name} is not conv, per_class, hidden, epochs, batch_size or rate")
+        if name not in ("conv", "per_class", "hidden", "epochs", "batch_size", "rate", "fast"):
+            raise TypeError(
+                f"{name} is not conv, per_class, hidden, epochs, batch_size, rate or fast"
+            )
     if frame is not None and (images is None or framed):
         raise ValueError("frame is for photos and scans: leave it out, or give those unframed")
     runner = TaskRunner(executor)
@@ -134,10 +145,13 @@ def training_on_rows(
     """For square images that are all framed alike, and are learned just as they are."""
     labels = check_class_names(labels)
     check_same_length(rows, labels, "images", "labels")
-    recipe = recipe_for_examples(settings_for_rows(rows), len(rows), choices)
+    x: Any = rows
+    if all(isinstance(row, bytes) for row in rows):
+        x = ByteRows(list(rows), len(rows[0]) if rows else 1)
+    elif not all(is_plain_row(rows[i]) for i in range(0, len(rows), 1 + len(rows) // 200)):
+        x = [plain_row(row, number) for number, row in enumerate(rows)]
+    recipe = recipe_for_examples(settings_for_rows(x), len(x), choices)
     training = ReaderTraining(recipe, sorted_classes(labels), seed)
-    is_plain = all(is_plain_row(rows[i]) for i in range(0, len(rows), 1 + len(rows) // 200))
-    x = list(rows) if is_plain else [plain_row(row, number) for number, row in enumerate(rows)]
     training.add(x, labels, x)
     return training
 
@@ -167,8 +181,9 @@ def training_on_pictures(
     check_same_length(images, labels, "images", "labels")
     order = Rng(seed, 113).permutation(len(labels))
     is_numbered = set(labels) <= set(range(10))
-    if frame is None and is_numbered and look_like_digits(images, labels, order[:15], runner):
-        frame = "upright"
+    if frame is None and is_numbered:
+        quick = train_reader(fast=choices.get("fast", True))
+        frame = "upright" if reads_most(quick, images, labels, order[:15], runner) else None
     candidates = candidate_settings(frame)
     sample = trial_sample(order, labels) if len(candidates) > 1 else []
     tried = frame_images(candidates, images, sample, runner)
@@ -202,12 +217,15 @@ def training_on_pictures(
     return training
 
 
-def look_like_digits(
-    images: Sequence[Image], labels: list[ClassName], numbers: list[int], runner: TaskRunner
+def reads_most(
+    quick: DigitReader,
+    images: Sequence[Image],
+    labels: list[ClassName],
+    numbers: list[int],
+    runner: TaskRunner,
 ) -> bool:
     """Classes that are named as digits may only be numbered, so a quick reader has a look."""
-    quick = train_reader()
-    framed = frame_images([QUICK["settings"]], images, numbers, runner)
+    framed = frame_images([quick.settings], images, numbers, runner)
     hits = [
         argmax(quick.judge(results[0])) == labels[number]
         for number, results in zip(numbers, framed)

@@ -56,6 +56,7 @@ if TYPE_CHECKING:
         task: str
         rows: int
         accuracy: float
+        loss: float
         baseline_accuracy: float
         linear_accuracy: float
         f1: float

@@ -67,6 +67,7 @@ class Estimator:
 
     kind = ""
     steps_ = 0
+    fast = True  # of the networks that it makes; as with theirs, it is not saved
     serves_sklearn = False  # true of the copies that it makes, whose scorers need arrays
     learn: Any  # each kind's own: one run of `fit`, or some passes of `partial_fit`
 
@@ -119,7 +120,7 @@ class Estimator:
     def new_net(self, plans: list[Plan], outputs: int, output: str) -> MLP:
         hidden = settings_for(plans, 1, output, self.get_params())["hidden_sizes"]
         sizes = [sum(map(input_count, plans))] + one_or_more(hidden, "hidden_sizes") + [outputs]
-        net = MLP(sizes, "relu", output, self.seed)
+        net = MLP(sizes, "relu", output, self.seed, fast=self.fast)
         # A small table cannot train away the random bumps of a full-size start, so start flatter.
         net.weights = [[[0.4 * w for w in row] for row in matrix] for matrix in net.weights]
         return net
@@ -191,7 +192,9 @@ class Estimator:
         return self
 
     def untrained(self, **changes: Any) -> Any:
-        return type(self)(**self.get_params()).set_params(**changes)
+        twin = type(self)(**self.get_params()).set_params(**changes)
+        twin.fast = self.fast
+        return twin
 
     def __repr__(self) -> str:
         usual = Classifier() if self.kind == "classifier" else Regressor()

@@ -70,7 +70,7 @@ class TaughtReader:
 
     def switch_to(self, reader: DigitReader) -> None:
         reader.lessons.rehearsal = self.reader.lessons.rehearsal  # it takes a second to render
-        self.reader = reader
+        reader.net.fast, self.reader = self.reader.net.fast, reader
 
     def save(self) -> None:
         if self.path is None:
