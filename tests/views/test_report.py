@@ -11,6 +11,7 @@ from purenet.cli.progress import Progress
 from purenet.digits import DigitReader
 from purenet.views.network_pictures import network_galleries, show_filters
 from purenet.views.report.charts import roc_chart, scatter_charts
+from purenet.views.report.markup import gallery
 from purenet.views.report.page import report_page
 from purenet.views.report.rows import forecast_cards
 from purenet.views.svg import signed_png
@@ -201,6 +202,14 @@ class Images(ReportCase):
         screen = mock.Mock(width=79, fancy=False)
         show_filters(screen, net)
         self.assertEqual(screen.show.call_args.args[:2], ("  @@++   ++++", "  ++     ++@@"))
+
+    def test_the_filters_of_a_colour_model_are_shown_in_colour(self):
+        net = Sequential([Conv2D(1, 2), Flatten(), Dense(2, "softmax")], (8, 8, 3))
+        net.weights[0] = [[2], [0], [-2]] * 4
+        reader = DigitReader(net, {"size": 8, "frame": "whole", "fill": 1, "features": "colours"})
+        (maps,) = network_galleries(reader, [1.0] * 192, "")
+        _, weights, _ = re.findall('src="(.*?)"', gallery(maps))
+        self.assertEqual(list(pixels(weights)[0][0]), [255, 128, 0, 255])
 
     def test_a_later_filter_has_a_patch_for_each_map_that_it_reads(self):
         layers = [Conv2D(3, 3, padding="same"), MaxPool2D(2), Conv2D(1, 2), Flatten(), Dense(2)]
