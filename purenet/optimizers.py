@@ -115,20 +115,22 @@ class Adam(Optimizer):
         return w
 
 
-def to_means(memory: Memory) -> tuple[float, float]:
+def to_means(memory: Memory, beta1: float = BETA1) -> tuple[float, float]:
     """Count a step. After t of them, a fading sum has 1 + β + β² + … = (1 − βᵗ) / (1 − β) terms'
     worth in it, so the inverse of that makes it a mean: one factor for m, and one for v."""
     t = memory["t"] = memory.get("t", 0) + 1
-    return (1.0 - BETA1) / (1.0 - BETA1**t), (1.0 - BETA2) / (1.0 - BETA2**t)
+    return (1.0 - beta1) / (1.0 - beta1**t), (1.0 - BETA2) / (1.0 - BETA2**t)
 
 
 class LayerAdam(Optimizer):
     """Adam with one v for a whole matrix. It takes Adam's rates, and is nearly as quick as SGD."""
 
+    beta1 = BETA1
+
     def update(self, w: Rows, g: Rows, memory: Memory, rate: float) -> Rows:
-        m = fading_sum(g, BETA1, memory)
+        m = fading_sum(g, self.beta1, memory)
         v = memory["v"] = mean_square(g) + BETA2 * memory.get("v", 0.0)
-        to_m_hat, to_v_hat = to_means(memory)
+        to_m_hat, to_v_hat = to_means(memory, self.beta1)
         return add_scaled(w, -rate * to_m_hat / (sqrt(v * to_v_hat) + EPSILON), m)
 
 

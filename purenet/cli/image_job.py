@@ -159,7 +159,8 @@ def loss_note(training: ReaderTraining, images: int) -> str:
     if recipe["harder"]:
         note += " The training digits are bent a little more than the test's."
     if extra > 0:
-        note += f" Training also counts {extra:,} copies or rendered digits."
+        kind = "repeated or rendered digits" if recipe["per_class"] else "copies of the pictures"
+        note += f" Training also counts {extra:,} {kind}."
     if training.non_digits:
         note += f" {training.non_digits:,} scribbles teach doubt, and are not counted."
     return note

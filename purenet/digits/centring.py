@@ -38,6 +38,8 @@ class MeanImageAdam(LayerAdam):
     Really taking it would fill the zeros that make pixels cheap. But (X − μ)ᵀ·dZ = dW − μᵀ·db.
     """
 
+    beta1 = 0.6  # the run is too short for a long memory
+
     def __init__(self, rate: float, images: Rows) -> None:
         LayerAdam.__init__(self, rate, final_rate=0.0)
         self.mean = [[total / len(images)] for total in column_sums(images)]

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
         non_digits: float  # rendered marks that are no digit, as a share of the digits
         variations: Variations
         harder: Variations  # in training only, since mistakes are made at the extremes
-        fast: bool
+        repeated: Sequence[int]  # digits that are learned twice in each epoch
         settings: ImageSettings
         convolutions: list[LayerPlan]  # take the square picture; the last must flatten it
         hidden: Sequence[int]  # the dense layers after those
@@ -46,18 +46,20 @@ if TYPE_CHECKING:
         batch_size: int
         rate: float  # Adam's, at the start
         label_smoothing: float
+        fast: bool
 
 
 QUICK: Recipe = {
-    "per_class": 180,
+    "per_class": 220,
     "non_digits": 0.08,
     "variations": {},
     "harder": {"warp": 1.2, "rotation": 0.3, "scale": (0.8, 1.1)},
+    "repeated": (1,),  # or half of the mistakes are flagged 1s read as 7
     "settings": {"size": 16, "frame": "upright", "fill": 0.7, "features": "pixels"},
     "convolutions": [],
     "hidden": (48,),
     "epochs": 3,
-    "batch_size": 40,
+    "batch_size": 64,
     "rate": 0.03,
     "label_smoothing": 0.04,
     "fast": True,
@@ -68,6 +70,7 @@ HANDWRITING: Recipe = {
     "non_digits": 0.38,
     "variations": {"size": 20, "thickness": (0.8, 3.2), "slant": 0.3, "warp": 1.05, "wear": 2.0},
     "harder": {},
+    "repeated": (),
     "settings": {"size": 20, "frame": "upright", "fill": 0.9, "features": "directions"},
     "convolutions": [],
     "hidden": (96,),
@@ -84,6 +87,7 @@ CONVOLUTION: Recipe = {
     "non_digits": 0.08,
     "variations": {},
     "harder": {},
+    "repeated": (),
     "settings": QUICK["settings"],
     "convolutions": [(Conv2D, (16, 4, "relu", 2)), (Conv2D, (32, 3, "relu", 2)), (Flatten, ())],
     "hidden": (48,),
@@ -111,6 +115,7 @@ def recipe_for_examples(settings: ImageSettings, count: int, choices: Choices) -
         "non_digits": 0.0,
         "variations": {},
         "harder": {},
+        "repeated": (),
         "settings": settings,
         "convolutions": [],
         "hidden": (128, 64),

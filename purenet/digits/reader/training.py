@@ -77,6 +77,7 @@ class ReaderTraining:
             raise ValueError(f"the digits per class are past the limit of {MAX_PER_CLASS:,}")
         x, labels, pictures = recipe_digits(recipe, recipe["per_class"], self.seed, runner)
         wanted = [i for i, label in enumerate(labels) if label in self.reader.classes_]
+        wanted += [i for i in wanted if labels[i] in recipe["repeated"]]
         self.add(pick(x, wanted), pick(labels, wanted), pick(pictures, wanted))
         others = recipe_non_digits(recipe, int(len(x) * recipe["non_digits"]), self.seed, runner)
         self.x, self.non_digits = self.x + others, len(others)
