@@ -25,12 +25,14 @@ from .rng import Rng
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
-    from .checks.types import Callback, Data, History, Loss, Matrix, Metric, Rows, Vector
+    from .checks.types import Callback, Data, Gradients, History, Loss, Matrix, Metric, Rows, Vector
     from .data import Examples
     from .layers import Layer
     from .optimizers import Optimizer
+
+    Backpropagate = Callable[..., tuple[float, Rows, Gradients]]
 
 
 def training_loop(
@@ -42,6 +44,7 @@ def training_loop(
     shuffle: bool,
     seed: int,
     patience: float,
+    backpropagate: Backpropagate,
 ) -> None:
     count, best_loss, best_epoch = log.rows, inf, 0
     for epoch in range(1, log.epochs + 1):
@@ -211,6 +214,7 @@ def fit(
     validation_split: float = 0.0,
     patience: int | None = None,
     callback: Callback | None = None,
+    backprop: Backpropagate = backpropagate,  # purenet.parallel has one that shares the work
     **others: object,
 ) -> History:
     """Check the options (see docs/library.md), train `net` in place, and return its history.
@@ -248,7 +252,7 @@ def fit(
     beginning = Checkpoint(net.steps)
     engine = engine_for(net, layers, data, loss, batch_size, epochs)
     try:
-        training_loop(net, engine, loss, log, batch_size, shuffle, seed, wait)
+        training_loop(net, engine, loss, log, batch_size, shuffle, seed, wait, backprop)
     except OverflowError:
         if log.in_callback:
             raise

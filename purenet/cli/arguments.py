@@ -11,6 +11,7 @@ TASKS = ("classification", "regression", "multilabel")
 COLUMN_OPTIONS = ("target", "ignore", "categorical", "numeric", "group", "split")
 TABLE_OPTIONS = ("task", "loss", "threshold", "class_weight", "folds", "quantiles", "missing")
 THRESHOLD_HELP = "for two classes: say the second from this probability; default: 0.5"
+WORKERS_HELP = "processes to share the work; default: a core each, for a long job"
 DATA_HELP = "a CSV file (- for standard input), or a folder of pictures (PNG, JPEG) or of IDX files"
 
 
@@ -76,6 +77,7 @@ def parse_arguments(argv: list[str] | None) -> Namespace:
     for each in (train, predict, evaluate):
         each.add_argument("--json", action="store_true", help="print the result as JSON alone")
         each.add_argument("--threshold", metavar="P", type=probability, help=THRESHOLD_HELP)
+        each.add_argument("--workers", metavar="N", type=positive, help=WORKERS_HELP)
         add_reading(each)
     draw = command("draw", "draw digits in a browser, and see what the network makes of them")
     draw.add_argument("model", metavar="MODEL", nargs="?", help="default: train one first")

@@ -15,6 +15,7 @@ from ..views.terminal import Screen
 from .loading import open_model
 from .new_images import evaluate_images
 from .new_rows import NewRows, about_file, inputs_of, show_notes
+from .workers import workers_for
 
 
 def run(args: Namespace, screen: Screen) -> dict[str, Any]:
@@ -22,7 +23,8 @@ def run(args: Namespace, screen: Screen) -> dict[str, Any]:
     if args.data != "-":
         os.stat(args.data)
         if os.path.isdir(args.data):
-            return {**evaluate_images(model, args.data, screen), "notes": screen.notes}
+            with workers_for(args, screen.note) as workers:
+                return {**evaluate_images(model, args.data, screen, workers), "notes": screen.notes}
     if isinstance(model, DigitReader):
         raise ValueError(f"{args.model} reads images: give it a folder of pictures or IDX files")
     model = as_estimator(model)

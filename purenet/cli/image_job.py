@@ -18,7 +18,6 @@ from .image_scores import TestSet, judge_images, read_test_folder, runner_with_b
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from concurrent.futures import Executor
     from typing import Any
 
     from ..checks.types import Callback, History, Vector
@@ -27,6 +26,7 @@ if TYPE_CHECKING:
     from ..digits.reader.training import ReaderTraining
     from ..digits.recipes import Choices
     from ..files.images.folders import ImageFiles
+    from ..parallel.workers import Workers
 
 TEST_PER_CLASS = 100
 TEST_SEED_OFFSET = 1_000_003
@@ -34,9 +34,9 @@ WATCHED = 2_000  # test images that the report's validation curve follows
 
 
 class ImageJob:
-    """A reader's `training`, and a `test_set`. An `executor` renders and frames them."""
+    """A reader's `training`, and a `test_set`. An `executor` shares the work on them."""
 
-    def __init__(self, args: Namespace, screen: Screen, executor: Executor | None = None) -> None:
+    def __init__(self, args: Namespace, screen: Screen, executor: Workers) -> None:
         self.args, self.screen, self.executor = args, screen, executor
         self.runner = runner_with_bar(screen, executor)
         self.training, self.test_set = self.render() if args.data is None else self.read()
@@ -125,7 +125,7 @@ class ImageJob:
         self.screen.heading("Training")
         self.screen.note(loss_note(self.training, self.training_images))
         if not self.args.report:
-            return self.training.train(progress)
+            return self.training.train(progress, None, self.executor.fit)
         # The report's validation curve only watches test images: nothing is chosen by it.
         test_set, classes = self.test_set, self.model.classes_
         order = Rng(self.args.seed).permutation(len(test_set.labels))
@@ -133,11 +133,11 @@ class ImageJob:
         chosen = usable[:WATCHED]
         x = test_set.features(self.model.settings, chosen)
         y = [classes.index(test_set.labels[i]) for i in chosen]
-        return self.training.train(progress, (x, y) if chosen else None)
+        return self.training.train(progress, (x, y) if chosen else None, self.executor.fit)
 
     def test(self) -> dict[str, Any]:
         show_filters(self.screen, self.net)
-        scores, self.mistakes = judge_images(self.screen, self.model, self.test_set)
+        scores, self.mistakes = judge_images(self.screen, self.model, self.test_set, self.executor)
         return {**scores, "training_rows": self.training_images}
 
     def samples(self) -> list[tuple[Vector, str]]:

@@ -9,6 +9,7 @@ from ..digits.features import picture_features, picture_length
 from ..digits.reader.marks import marks_text
 from ..digits.reader.tasks import TaskRunner
 from ..matrix import argmax
+from ..network import Sequential
 from ..tables.evaluation.scores import score_classes
 from ..views.pictures import show_pictures
 from ..views.scores import show_scores
@@ -121,12 +122,16 @@ def see_one_image(reader: DigitReader, images: Sequence[Image]) -> Vector | str 
         return marks_text(reader.marks(image)) or "blank"
 
 
-def judge_images(screen: Screen, reader: DigitReader, test_set: TestSet) -> tuple[Scores, Gallery]:
-    outputs: Matrix = []
-    for start in range(0, len(test_set.pictures), 500):
-        screen.bar("testing", start / len(test_set.pictures))
-        batch = range(start, min(start + 500, len(test_set.pictures)))
-        outputs += reader.net.predict(test_set.features(reader.settings, batch))
+def judge_images(
+    screen: Screen, reader: DigitReader, test_set: TestSet, executor: Executor | None
+) -> tuple[Scores, Gallery]:
+    numbers = range(len(test_set.pictures))
+    tasks = [
+        (reader.net, test_set.features(reader.settings, numbers[n : n + 500]))
+        for n in numbers[::500]
+    ]
+    runner = TaskRunner(executor, lambda done, total: screen.bar("testing", done / total))
+    outputs = [row for rows in runner.run(Sequential.predict, tasks) for row in rows]
     return judge_outputs(screen, test_set, reader.classes_, outputs, reader.net.output == "softmax")
 
 

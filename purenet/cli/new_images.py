@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..checks.inputs import ByteRows
 from ..digits import DigitReader
 from ..digits.page.paper import BLANK_IMAGE
 from ..digits.reader.marks import marks_text
-from ..files import read_image
-from ..files.images.folders import pictures_in
+from ..files.images.folders import ImageFiles, pictures_in
 from ..network import Sequential
 from ..views.pictures import show_pictures
 from ..views.terminal import BOLD, Screen, label_text
@@ -21,22 +21,26 @@ from .image_scores import TestSet, judge_images, judge_outputs, read_idx_test, r
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from ..digits.reader.marks import Mark
     from ..tables.evaluation.scores import Scores
 
 
-def answer_images(model: DigitReader, paths: list[str], screen: Screen) -> list[dict[str, Any]]:
+def answer_images(
+    model: DigitReader, paths: list[str], screen: Screen, executor: Executor
+) -> list[dict[str, Any]]:
     """A record for each picture. One that cannot be read has an `error`, and stops no other."""
     files = [file for path in paths for file in files_at(path)]
     records = []
-    for path in files:
+    images = [ImageFiles([Path(path)], [path]) for path in files]
+    for path, marks in zip(files, executor.map(find_marks, [model] * len(files), images)):
         record = {"kept": {"file": path}, "prediction": None, "text": None, "probabilities": None}
-        try:
-            records.append({**record, **read_picture(model, path, screen)})
-        except (ValueError, OSError) as error:
-            if len(files) == 1:
-                raise
-            Screen(sys.stderr).say(f"purenet: {explain(error)}")
-            records.append({**record, "error": explain(error)})
+        if not isinstance(marks, Exception):
+            records.append({**record, **show_marks(model, path, marks, screen)})
+        elif len(files) == 1:
+            raise marks
+        else:
+            Screen(sys.stderr).say(f"purenet: {explain(marks)}")
+            records.append({**record, "error": explain(marks)})
     if all("error" in record for record in records):
         raise ValueError("none of the pictures could be read")
     return records
@@ -49,10 +53,18 @@ def files_at(path: str) -> list[str]:
     return files
 
 
-def read_picture(model: DigitReader, path: str, screen: Screen) -> dict[str, object]:
-    marks = model.reading().marks(read_image(path), path)
-    if not marks:
-        raise ValueError(f"{path} {BLANK_IMAGE}")
+def find_marks(model: DigitReader, images: ImageFiles) -> list[Mark] | Exception:
+    """Those of the one image, or why it has none."""
+    name = images.names[0]
+    try:
+        return model.reading().marks(images[0], name) or ValueError(f"{name} {BLANK_IMAGE}")
+    except (ValueError, OSError) as error:
+        return error
+
+
+def show_marks(
+    model: DigitReader, path: str, marks: list[Mark], screen: Screen
+) -> dict[str, object]:
     text, least = marks_text(marks), min(max(mark["probabilities"]) for mark in marks)
     detail = f"{'' if len(marks) == 1 else 'lowest '}probability {least:.1%}"
     screen.say(f"{path}: {text.replace(chr(10), ' / ')} ({detail})", BOLD)
@@ -72,7 +84,8 @@ def evaluate_images(
     model: object, folder: str, screen: Screen, executor: Executor | None = None
 ) -> Scores:
     if isinstance(model, DigitReader):
-        return judge_images(screen, model, read_test_folder(model, folder, screen, executor))[0]
+        test_set = read_test_folder(model, folder, screen, executor)
+        return judge_images(screen, model, test_set, executor)[0]
     if not isinstance(model, Sequential):
         raise ValueError(f"{folder} is a folder, but the model reads tables: give it a CSV file")
     idx = read_idx_test(folder, screen)

@@ -21,6 +21,7 @@ from .loading import open_model
 from .new_images import answer_images
 from .new_rows import NewRows, about_file, chosen, inputs_of, show_notes
 from .streams import output_is_data, write_result
+from .workers import workers_for
 
 if TYPE_CHECKING:
     from ..tables.evaluation.importance import Model
@@ -38,7 +39,8 @@ def run(args: Namespace, screen: Screen) -> list[Record] | None:
     model = open_model(args)
     records, table = [], None
     if isinstance(model, DigitReader):
-        records = answer_images(model, paths, screen)
+        with workers_for(args, Screen(sys.stderr).say) as workers:
+            records = answer_images(model, paths, screen, workers)
     else:
         model = as_estimator(model)
         for path in paths:

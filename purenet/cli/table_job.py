@@ -55,7 +55,7 @@ class TableJob:
     def train(self, progress: Callback) -> History:
         self.screen.heading("Training")
         with about_file(self.args.data):
-            self.experiment.train(progress)
+            self.experiment.train(progress, self.executor)
         show_notes(self.screen, self.experiment.notes)
         self.net = self.model.net_
         self.screen.heading("Network")
@@ -64,9 +64,7 @@ class TableJob:
 
     def test(self) -> dict[str, Any]:
         with about_file(self.args.test or self.args.data):
-            results = self.experiment.test(
-                lambda now: self.screen.bar("testing", now["epoch"] / now["epochs"]), self.executor
-            )
+            results = self.experiment.test(lambda done: self.screen.bar("testing", done))
         if results["rows"]:
             show_results(self.screen, results)
         self.screen.show("")

@@ -11,11 +11,13 @@ from ..views.terminal import Screen
 from .arguments import COLUMN_OPTIONS, TABLE_OPTIONS
 from .progress import Progress
 from .saving import Keeper
+from .workers import workers_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from ..parallel.workers import Workers
     from .image_job import ImageJob
     from .table_job import TableJob
 
@@ -23,11 +25,22 @@ DIGIT_OPTIONS = ("per_class", "handwriting")
 
 
 def run(args: Namespace, screen: Screen) -> dict[str, Any]:
+    with workers_for(args, screen.note) as workers:
+        return train_and_test(args, screen, workers)
+
+
+def train_and_test(args: Namespace, screen: Screen, workers: Workers) -> dict[str, Any]:
     started = time.perf_counter()
     keeper = Keeper(args)
-    job = make_job(args, screen)
+    job = make_job(args, screen, workers)
     with Progress(screen) as progress:
-        history = job.train(progress)
+        try:
+            history = job.train(progress)
+        except ChildProcessError:
+            if not progress.losses:  # an untrained model must not replace an older one
+                raise
+            with keeper.keeping(job.model, progress):
+                raise
         with keeper.keeping(job.model, progress):
             if progress.interrupted:
                 screen.note(f"Stopped by {progress.interrupted}; keeping what was learned so far.")
@@ -50,7 +63,7 @@ def run(args: Namespace, screen: Screen) -> dict[str, Any]:
     return {**results, "seconds": seconds}
 
 
-def make_job(args: Namespace, screen: Screen) -> ImageJob | TableJob:
+def make_job(args: Namespace, screen: Screen, workers: Workers) -> ImageJob | TableJob:
     """Each kind of job is imported only when it is needed, which keeps start-up short."""
     if args.data is not None:
         if args.data != "-":
@@ -64,11 +77,11 @@ def make_job(args: Namespace, screen: Screen) -> ImageJob | TableJob:
         refuse_options(
             args, COLUMN_OPTIONS + TABLE_OPTIONS, "tables: leave it out, or give a CSV file"
         )
-        return ImageJob(args, screen)
+        return ImageJob(args, screen, workers)
     from .table_job import TableJob
 
     refuse_options(args, ("conv",), "images: leave it out, or give a folder of them")
-    return TableJob(args, screen)
+    return TableJob(args, screen, workers)
 
 
 def refuse_options(args: Namespace, names: tuple[str, ...], purpose: str) -> None:

@@ -84,9 +84,12 @@ class ReaderTraining:
         self.y += [[1 / self.count] * self.count] * len(others)
 
     def train(
-        self, callback: Callback | None = None, watched: tuple[Any, list[int]] | None = None
+        self,
+        callback: Callback | None = None,
+        watched: tuple[Any, list[int]] | None = None,
+        trainer: Callable[..., History] = fit,
     ) -> History:
-        return fit(
+        return trainer(
             self.reader.net,
             self.x,
             self.y,
@@ -108,6 +111,7 @@ def train_reader(
     frame: str | None = None,
     seed: int = 0,
     executor: Executor | None = None,
+    trainer: Callable[..., History] = fit,  # purenet.parallel has one that shares the work
     **choices: Unpack[Choices],
 ) -> DigitReader:
     """A reader trained as `python -m purenet.train` would: see docs/digits.md.
@@ -130,7 +134,7 @@ def train_reader(
         training = training_on_rows(images, labels, choices, seed)
     else:
         training = training_on_pictures(images, labels, choices, seed, frame, runner)
-    training.train()
+    training.train(trainer=trainer)
     return training.reader
 
 

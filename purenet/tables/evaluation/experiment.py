@@ -22,6 +22,7 @@ from .results import column_uses, pooled_results, run_trial
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
     from concurrent.futures import Executor
     from typing import Any
 
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from ..cells.table import Name, Table
     from ..columns.splits import Groups, Split
     from .importance import Model
-    from .results import Results
+    from .results import Results, Trial
 
 FEWEST_TO_SPLIT = 10
 
@@ -46,8 +47,8 @@ def train_table(
     """Decide the task, hold rows out, train and test. `more` is any other option."""
     experiment = Experiment(table, target, **more)
     experiment.split(test)
-    experiment.train(callback)
-    return experiment.model, experiment.test(None, executor)
+    experiment.train(callback, executor)
+    return experiment.model, experiment.test()
 
 
 def evaluate_table(model: Model, table: Any, target: Any = None) -> Results:
@@ -146,6 +147,7 @@ class Experiment:
         self.rows, option = list(range(len(self.table.lines))), self.table.option
         self.test_table = None if test is None else as_table(test)
         self.splits: list[Split] = []
+        self.started: Iterable[Trial] | None = None
         self.how = "none" if test is None else "table"
         if test is not None and self.folds:
             raise ValueError(f"give {option('test')} or {option('folds')}, not both")
@@ -195,29 +197,37 @@ class Experiment:
             raise ValueError(f"too few rows come before the latest {by}: split by other columns")
         return []
 
-    def train(self, callback: Callback | None = None) -> None:
+    def jobs(self, callback: Callback | None) -> Iterable[Any]:
+        """For each split, what `run_trial` needs."""
+        model, data = self.model, self.data
+
+        def job(split: Split) -> Any:
+            tried = model if len(self.rows) < len(self.table.lines) else model.untrained()
+            tried.about = model.about
+            return tried, data.part(sorted(split[0])), data.part(split[1]), callback
+
+        return map(job, self.splits)
+
+    def train(self, callback: Callback | None = None, executor: Executor | None = None) -> None:
+        """An executor starts on the folds meanwhile, since they do not need this model."""
+        if executor and self.folds:
+            self.started = executor.map(run_trial, list(self.jobs(None)))
         data = self.data.part(self.rows)
         self.model.fit(data.table, data.y(), callback=callback)
         self.notes += [note for note in self.model.notes_ if note not in self.notes]
 
-    def test(self, callback: Callback | None = None, executor: Executor | None = None) -> Results:
+    def test(self, show: Callable[[float], object] = lambda done: None) -> Results:
         """The results. Where the model has seen the test rows, others are trained to be scored."""
-        model, data, trials = self.model, self.data, []
+        model, data, count = self.model, self.data, len(self.splits)
+        trials: list[Trial] = []
         if self.test_table:
             test = labelled(model, self.test_table, self.test_table.chosen(self.targets, "test"))
             self.notes += test.notes
             trials.append(run_trial((model, data, test, None)))
-        is_tested = len(self.rows) < len(self.table.lines)
-
-        def job(split: Split) -> Any:
-            tried = model if is_tested else model.untrained()
-            tried.about = model.about
-            shown_to = None if executor and self.folds else callback
-            return tried, data.part(sorted(split[0])), data.part(split[1]), shown_to
-
-        trials += (executor.map if executor and self.folds else map)(
-            run_trial, map(job, self.splits)
-        )
+        jobs = self.jobs(lambda now: show((len(trials) + now["epoch"] / now["epochs"]) / count))
+        for trial in self.started or map(run_trial, jobs):
+            trials.append(trial)
+            show(len(trials) / count)
         results: Results = {"task": self.task, "rows": 0, "target": self.targets}
         known = self.splits[0][0] if len(self.splits) == 1 else self.rows
         if trials:
