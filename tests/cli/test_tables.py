@@ -5,6 +5,7 @@ from unittest import mock
 
 from purenet import MLP, Classifier
 from purenet.files import load_model, read_csv, save_model
+from purenet.files.table import read_table
 from purenet.tables.evaluation.experiment import train_table
 
 from ..helpers.common import FolderCase, fruit, python
@@ -219,6 +220,38 @@ class Tables(FolderCase):
             "--decimal . or --decimal ,", "train", self.write("t", ["a;b", "1.234;5", "2;6"])
         )
         self.cli_refuses("--header yes or", "train", self.write("t", ["5.1x,3.5", "4.9,3.0"]))
+
+    def test_a_users_text_is_not_taken_for_an_option(self):
+        self.train(["target=x,y", *(f"{i % 7},{i % 2}" for i in range(20))], "--epochs", 1)
+        self.assertIn("Numbers: target=x.", self.said)
+        self.assertIn("--target chooses", self.said)
+
+    def test_split_and_missing(self):
+        lines = ["year,x,y", *(f"{2000 + i // 4},{i % 5},{i % 7 or -200}.0" for i in range(40))]
+        options = "--epochs", 1, "--task", "regression"
+        self.assertEqual(self.train(lines, *options)["split"], "random")
+        self.assertIn("-200 recurs far outside the other values of y", self.said)
+        result = self.train(lines, *options, "--split", "year", "--missing=-200")
+        self.assertEqual([row["row"] for row in result["tested"] if row["row"] < 34], [])
+        self.assertEqual(self.cli_json("evaluate", self.model, self.data)["rows"], 34)
+
+    def test_predict_remembers_the_decimal_mark_and_notes_another_date_order(self):
+        self.train(["x;y", *(f"{1 + i // 10}.{i % 10}00,5;{10 + i},5" for i in range(40))])
+        self.assert_close(list(map(float, self.guesses(["x", "3.500"]))), [35.5], 0.1)
+        self.train(["on,y", *(f"{1 + i}/01/2023,{i}.5" for i in range(20))], "--epochs", 1)
+        self.predict(["on", "04/07/2023", "07/24/2023"])
+        self.assertIn("those in 'on' have the month first", self.errors)
+
+    def test_pixels_kept_as_bytes_give_what_lists_give(self):
+        rng = random.Random(0)
+        rows = [["ab"[i % 2], *(rng.randrange(256) for _ in range(260))] for i in range(30)]
+        self.train([",".join(map(str, row)) for row in rows], "--epochs", 2)
+        self.assertIsInstance(read_table(self.data).columns["column9"], bytes)
+        as_dicts = read_csv(self.data)
+        self.assertEqual([list(row.values()) for row in as_dicts], rows)
+        model = train_table(as_dicts, hidden_sizes=(8,), epochs=2)[0]
+        ours = [r["probabilities"]["a"] for r in self.cli_json("predict", self.model, self.data)]
+        self.assert_close(ours, [row[0] for row in model.predict_proba(as_dicts)], 0.01)
 
     def test_standard_input(self):
         text = "\n".join(fruit_lines())

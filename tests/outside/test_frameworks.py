@@ -86,6 +86,38 @@ class WithScikitLearn(Case):
             for name in scoring:
                 self.assertGreater(min(scores["test_" + name]), 0.85, name)
 
+    def test_labels_weights_routing_and_sizes_keep_the_contract(self):
+        import numpy
+        import sklearn
+        from sklearn import metrics as theirs
+        from sklearn.model_selection import cross_val_score
+        from sklearn.pipeline import make_pipeline
+        from sklearn.preprocessing import MinMaxScaler
+
+        x, weights = numpy.array(X)[:, :2], numpy.arange(128) % 5
+        y = numpy.where(x[:, 0] > 0, " >50K", "NA")
+        model = Classifier(numpy.int64(8), epochs=numpy.int64(20), seed=numpy.int64(1))
+        self.assertGreater(min(cross_val_score(model, x, y, cv=2, scoring="accuracy")), 0.85)
+        for ours, answers, score in [
+            (model.set_params(epochs=1), y, theirs.accuracy_score),
+            (Regressor((4,), epochs=1), x**2, theirs.r2_score),
+        ]:
+            with sklearn.config_context(enable_metadata_routing=True):
+                pipeline = make_pipeline(MinMaxScaler(), ours).fit(
+                    x, answers, sample_weight=weights
+                )
+                wanted = score(answers, pipeline.predict(x), sample_weight=weights)
+                self.assert_close(pipeline.score(x, answers, sample_weight=weights), wanted)
+
+    def test_periods_are_dates(self):
+        import pandas
+
+        for step in "QWM":
+            frame = pandas.DataFrame({"at": pandas.period_range("2020", periods=30, freq=step)})
+            self.assertEqual(
+                Regressor(2, epochs=1).fit(frame, range(30)).columns_[0]["kind"], "date"
+            )
+
     def test_our_scaler_works_in_a_pipeline_and_agrees_with_theirs(self):
         from sklearn import pipeline, preprocessing
 

@@ -30,7 +30,7 @@ class Classifying(Case):
 
     def test_xor_with_labels_given_back_as_they_came(self):
         for seed, (no, yes) in enumerate(
-            [(0, 1), (False, True), ("b", "a"), (-1.5, 7.0), (3, "x")]
+            [(0, 1), (False, True), ("b", "a"), (-1.5, 7.0), (3, "x"), (" a", "NA")]
         ):
             labels = [no, yes, yes, no]
             self.assertEqual(

@@ -1,11 +1,14 @@
 """Decisions that rest on a table's values, whatever its columns are called."""
 
+import datetime
 import random
+import re
 import unittest
 
 from purenet import Classifier, Regressor
 from purenet.tables.cells.dates import days_in
 from purenet.tables.cells.parsing import amount_in, category_texts, lacks_number
+from purenet.tables.cells.text import SMALL_LETTERS, lowered
 from purenet.tables.evaluation.experiment import Experiment
 from purenet.tables.models.trainer import settings_for
 
@@ -53,6 +56,30 @@ class Leaks(unittest.TestCase):
             self.assertEqual(reasons(table)["t"], "id")
 
 
+class Names(unittest.TestCase):
+    def test_no_input_is_dropped_or_retyped_on_its_name_alone(self):
+        rng = random.Random(0)
+        columns = {
+            "NO2": lambda: rng.randrange(90),
+            "household": lambda: rng.randrange(1, 9),
+            "subject": lambda: rng.choice(["art", "music", "biology", "maths", "law", "Latin"]),
+            "lines_of_code": lambda: rng.randrange(5000),
+            "jobs_created": lambda: rng.randrange(20_000, 60_000),
+            "spend_to_date": lambda: rng.randrange(20_000, 60_000),
+            "revenue": lambda: rng.randrange(10**9, 13 * 10**8),
+            "store_id": lambda: rng.randrange(6),
+            "y": rng.random,
+        }
+        table = [{name: make() for name, make in columns.items()} for _ in range(200)]
+        for rows in (table, [list(row.values()) for row in table]):
+            kinds = [role["kind"] for role in Experiment(rows).table.roles]
+            self.assertEqual(kinds, ["number"] * 2 + ["category"] + ["number"] * 5)
+
+    def test_a_row_number_is_an_id_under_any_name(self):
+        table = [{"rivi": i, "m": i * 7 % 11, "y": "ab"[i // 20 % 2]} for i in range(80)]
+        self.assertEqual(reasons(table)["rivi"], "id")
+
+
 class Kinds(unittest.TestCase):
     def kind_of(self, cells):
         table = [{"a": cell, "b": i % 7, "y": i * i % 31 / 2} for i, cell in enumerate(cells)]
@@ -92,6 +119,29 @@ class Spellings(unittest.TestCase):
     def test_spreadsheet_errors_among_numbers(self):
         self.assertTrue(all(map(lacks_number, ["#####", "#Н/Д", "#GETTING_DATA", "Err:502"])))
         self.assertFalse(lacks_number("#12"))
+
+    def test_case_and_spaces_need_no_help_from_the_host(self):
+        class Ascii(str):  # as on MicroPython
+            def lower(self):
+                return "".join(c.lower() if c.isascii() else c for c in self)
+
+        text = "ПРИВЕТ Ёж ҐЇ ΣΟΦΟΣ ΆΣ, ÉÄŁŠŽŐ İȘ ẞ ĐƯỜNG ՀԱՅ ＡＢ 猫\u3000\xa0×"
+        self.assertEqual(lowered(Ascii(text)).split(" "), re.split(r"\s", text.lower()))
+        self.assertEqual([c for c, s in SMALL_LETTERS.items() if c.lower() not in (c, s)], [])
+
+    def test_times_of_day(self):
+        for cell in ("3:00 p.m.", "3:00PM", "15:00:00", datetime.time(15)):
+            self.assertEqual(amount_in(cell, "."), (15, ":"))
+            self.assertEqual(days_in(f"1970-01-02 {cell}", True), 1.625)
+        self.assertEqual(days_in("1970-01-02 12:00 a.m.", True), 1)
+
+    def test_one_instant_gets_one_answer_in_every_zone(self):
+        rows = [[f"2024-01-{1 + i // 24:02}T{i % 24:02}:00+01:00"] for i in range(96)]
+        model = Regressor((4,), epochs=3).fit(rows, [i % 24 for i in range(96)])
+        same = ["09:00+01:00", "08:00Z", "08:00:00.000 UTC", "13:30+0530", "03:00-05", "09:00"]
+        *answers, other = model.predict([[f"2024-01-03 {t}"] for t in [*same, "09:00Z"]])
+        self.assertLess(max(answers) - min(answers), 1e-6)
+        self.assertGreater(abs(other - answers[0]), 1e-3)
 
     def test_east_asian_dates(self):
         for cell in ("1970年1月3日", "1970년 1월 3일"):

@@ -250,6 +250,10 @@ class Splitting(Case):
             rows = table(300, **makers, y=lambda i, r: "ab"[i % 15 % 2])
             self.assert_apart(rows, lambda row, name=name: row[name], **options)
 
+    def test_so_do_those_of_people_who_seldom_return(self):
+        rows = table(90, patient=lambda i, r: f"P{i % 60}", x=noise, y=lambda i, r: r.choice("ab"))
+        self.assert_apart(rows, lambda row: row["patient"])
+
     def test_early_stopping_holds_whole_groups_out(self):
         rows, seen = table(140, patient=lambda i, r: i // 20, x=noise), []
         labels = [i % 2 for i in range(140)]

@@ -230,15 +230,13 @@ def fill_short_rows(rows: list[Row]) -> list[str]:
     """Some programs leave out the empty cells at a row's end. Put them back, if most rows do."""
     width = usual_width(rows[1:])
     head = next((row for row in rows[:TOP_ROWS] if len(row.cells) >= width), rows[0])
-    full = [row for row in rows if len(row.cells) == len(head.cells) and row.cells[-1].strip()]
-    if len(head.cells) <= width or len(full) < 2:
+    most = len(head.cells)
+    if most <= width or sum(len(r.cells) == most and any(r.cells[width:]) for r in rows) < 2:
         return []
-    short = [
-        row for row in rows if row.line > head.line and width <= len(row.cells) < len(head.cells)
-    ]
-    for row in short:
-        row.cells.extend([""] * (len(head.cells) - len(row.cells)))
-    return [f"{len(short):,} rows end early, from line {short[0].line}: the rest counts as empty."]
+    short = [k for k, r in enumerate(rows) if r.line > head.line and width <= len(r.cells) < most]
+    for k in short:
+        rows[k] = Row(rows[k].line, [*rows[k].cells, *[""] * most][:most])
+    return [f"{len(short):,} rows end early: their last cells count as empty."]
 
 
 def find_layout(lines: list[Row], header: bool | None, expected: Sequence[str] | None) -> Layout:

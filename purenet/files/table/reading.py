@@ -18,6 +18,7 @@ from ...tables.cells.table import Table
 from ...tables.cells.text import name_key
 from .cells import Unclear, composed, shown, tidy
 from .layout import Layout, find_layout
+from .pixels import SHADES, PixelCells, pixel_columns
 from .selection import Names, select_columns
 from .splitting import ONE_COLUMN, SEPARATORS, read_rows, read_text
 from .spreadsheet import csv_text
@@ -45,13 +46,15 @@ class CsvTable(Table):
         columns = transposed([row.cells for row in layout.rows])
         header = [" ".join(cell.split()) for cell in tidy(layout.header or [])]
         header = (header + [""] * len(columns))[: len(columns)]
-        while len(columns) > least_width and not header[-1] and not any(tidy(columns[-1])):
+        while (
+            len(columns) > least_width and not header[-1] and not any(tidy(map(str, columns[-1])))
+        ):
             del columns[-1], header[-1]  # made by a separator at the end of each line
         super().__init__(list(unique_names(header)), columns, [row.line for row in layout.rows])
         self.path, self.separator, self.row_word, self.flags = path, separator, "line", flags
         self.has_header, self.marks_encoding = layout.header is not None, False
         self._raw, self._names = dict(self.columns), Names(self.names)
-        texts = {name: "".join(self.distinct(name)) for name in self.names}
+        texts = {name: "".join(map(str, self.distinct(name))) for name in self.names}
         for name, text in texts.items():
             if not text.isascii():
                 self.columns[name] = list(map(composed, self.columns[name]))
@@ -114,11 +117,15 @@ class CsvTable(Table):
             yield f"The repeated name {shown(old)} became {shown(new)}."
 
     def _find(self, name: str) -> str:
-        """The table's own spelling of a name."""
+        """The table's own spelling of a name. If that column is kept as bytes, it becomes text."""
         index = self._names.find(name)
         if index is None:
             raise ValueError(f"{self.path}: {self._names.absent(name)}")
-        return str(self.names[index])
+        name = str(self.names[index])
+        if isinstance(self.columns[name], bytes):
+            self._raw[name] = self.columns[name] = [SHADES[cell] for cell in self.columns[name]]
+            del self.sets[name]
+        return name
 
     def _doubt(self, name: str) -> None:
         """In a file with no clue, 1.234 has two sizes. That matters only if the column is used."""
@@ -134,8 +141,10 @@ class CsvTable(Table):
                 return
 
 
-def transposed(rows: list[list[str]]) -> list[list[str]]:
+def transposed(rows: list[Any]) -> list[Any]:
     """The columns. A few rows at a time stay in the processor's cache, which is far quicker."""
+    if all(isinstance(cells, PixelCells) for cells in rows):
+        return pixel_columns(rows)
     columns: list[list[str]] = [[] for _ in rows[0]]
     for start in range(0, len(rows), 256):
         for column, cells in zip(columns, zip(*rows[start : start + 256])):

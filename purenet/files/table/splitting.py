@@ -7,19 +7,20 @@ on the first lines, and to name the cause when the file is not a table in text a
 from __future__ import annotations
 
 import csv
-import io
 import os
 import re
 import sys
 import threading
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
 from ...tables.cells.text import name_key
 from ..pieces import read_at_most
 from .cells import Unclear, is_number, shown
+from .pixels import PixelCells
 
 MAX_MEGABYTES = 500
 MAX_COLUMNS = 100_000
@@ -45,7 +46,7 @@ class Row(NamedTuple):
     """The cells of one row, and the line of the file where it starts."""
 
     line: int
-    cells: list[str]
+    cells: Any  # a list of text, or PixelCells
 
 
 def read_text(source: Any, encoding: str) -> str:
@@ -132,7 +133,7 @@ def parse_lines(lines: list[str], separator: str, quotes: bool, check: bool) -> 
                 raise ValueError(f"line {done + 1} is over the limit of {MAX_COLUMNS:,} columns")
             if cells == [""] and not lines[done].strip():  # unlike "", which is an empty cell
                 cells = []
-            rows.append(Row(done + 1, list(map(sys.intern, cells))))  # equal cells share memory
+            rows.append(Row(done + 1, compacted(cells)))
             done = reader.line_num
     except csv.Error:
         raise ValueError(
@@ -140,6 +141,13 @@ def parse_lines(lines: list[str], separator: str, quotes: bool, check: bool) -> 
             f'{MAX_CELL:,} characters; close the quote, and write a quote inside a cell as ""'
         ) from None
     return rows
+
+
+def compacted(cells: list[str]) -> Sequence[str]:
+    with suppress(KeyError):
+        if len(cells) > 256:
+            return PixelCells(cells)
+    return list(map(sys.intern, cells))  # equal cells share memory
 
 
 def filled(rows: list[Row]) -> list[Row]:
@@ -199,7 +207,8 @@ def find_separator(lines: list[str], expected: Sequence[str]) -> str:
 def read_rows(text: str, separator: str | None, expected: Sequence[str]) -> tuple[list[Row], str]:
     """The rows of a file, and their separator: the one given, declared or found."""
     # Files joined end to end have byte-order marks in the middle as well as at the start.
-    lines = io.StringIO(text.replace("\ufeff", ""), newline=None).readlines()
+    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    lines = re.findall(r".*\n|.+", text)  # io.StringIO would take four bytes a character
     declared = re.match(r'(?i)"?sep=([^"\n])"?[,;\t]*$', lines[0]) if lines else None
     if declared:  # Excel's convention
         lines[0] = "\n"

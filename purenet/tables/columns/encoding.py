@@ -56,7 +56,7 @@ if TYPE_CHECKING:
         name: Name
         plan: Plan
         start: int
-        cells: list[Cell]
+        cells: Any  # as the table holds them
         z: dict[Cell, float]
         sparse: dict[Cell, Sparse]
 
@@ -170,13 +170,13 @@ def bounded(column: Encoded) -> dict[Cell, float]:
     return {c: max(-6.0, min(draw_in(v, 3.0), 6.0)) for c, v in z.items()} if plan["squash"] else z
 
 
-def input_rows(columns: list[Encoded], width: int, as_row: Any = list) -> list[Any]:
+def input_rows(columns: list[Encoded], width: int) -> list[Any]:
     """The network's inputs: rows of numbers; or, where most would be zero, dicts by position."""
     numeric = [column for column in columns if column["z"]]
     values = zip(map(bounded, numeric), numeric)  # Monty cannot pass a dict's method to `map`
     numbers = zip(*[[known[cell] for cell in column["cells"]] for known, column in values])
     if len(numeric) == width or not columns:
-        return list(map(as_row, numbers))
+        return list(map(list, numbers))
     starts = [column["start"] for column in numeric]
     rows = [dict(zip(starts, row)) for row in numbers] or [{} for _ in columns[0]["cells"]]
     for column in columns:

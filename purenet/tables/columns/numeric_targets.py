@@ -3,15 +3,16 @@
     prediction = center + scale·output + the straight line, if there is one
 
 A network bends where it has seen no data. So when a straight line through the inputs explains
-most of a target, the line is kept as it is, and the network learns only what is left.
+most of a target, or carries a forecast's trend, the line is kept as it is, and the network learns
+only what is left.
 """
 
 from __future__ import annotations
 
 from math import exp
 
-from .encoding import bounded, draw_in
-from .statistics import least_squares, mean_and_deviation, standardized, tame_reach, weighted_mean
+from .encoding import draw_in
+from .statistics import least_squares, mean_and_deviation, standardized, tame_reach
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,9 +34,6 @@ if TYPE_CHECKING:
         scales: list[Scale]
 
 
-LINE = 0.4
-
-
 def wild_rows(values: Vector) -> list[int]:
     median = sorted(values)[len(values) // 2]
     reach = tame_reach(sorted([abs(v - median) for v in values if v != median]), len(values))
@@ -46,12 +44,12 @@ def plan_values(values: Vector, columns: list[Encoded]) -> Scale:
     mean, deviation = mean_and_deviation(values)
     scale: Scale = {"center": mean, "scale": deviation, "line": []}
     z, inputs = standardized(values), line_inputs(columns)
-    has_trend = any(column["plan"].get("trend") == "line" for column in columns)
+    trends = [column["plan"]["trend"] for column in columns if "trend" in column["plan"]]
     if deviation and 0 < len(inputs) <= min(30, len(values) / 5):
         line = [deviation * slope for slope in least_squares(inputs, z)]
         rest = [v - part for v, part in zip(values, line_values(line, columns, len(values)))]
         center, left = mean_and_deviation(rest)
-        if left < LINE * deviation or has_trend:
+        if trends == ["line"] if trends else left < 0.4 * deviation:
             scale = {"center": center, "scale": max(left, deviation / 100), "line": line}
     scale["never_negative"] = min(values) >= 0
     scale["skewed"] = abs(sum([v * v * v for v in z])) > 1.5 * len(z)
@@ -59,12 +57,7 @@ def plan_values(values: Vector, columns: list[Encoded]) -> Scale:
 
 
 def line_inputs(columns: list[Encoded]) -> Matrix:
-    """Each number column. Time stays within its limits, unless its trend is to run on."""
-    inputs = []
-    for column in [column for column in columns if column["z"]]:
-        z = column["z"] if column["plan"].get("trend", "line") == "line" else bounded(column)
-        inputs.append([z[cell] for cell in column["cells"]])
-    return inputs
+    return [[c["z"][cell] for cell in c["cells"]] for c in columns if c["z"]]
 
 
 def line_values(line: Vector, columns: list[Encoded], count: int) -> Vector:
@@ -94,12 +87,3 @@ def let_out(z: float, reach: float) -> float:
     """The reverse of `draw_in`, held within reach."""
     size = min(abs(z), reach)
     return (size if size <= 6 else 5.0 + exp(size - 6)) * (1.0 if z > 0 else -1.0)
-
-
-def match_total(scale: Scale, values: Vector, predicted: Vector, weights: Vector | None) -> None:
-    """Stretch the predictions of a skewed amount, so that they add up as the training rows do."""
-    total, ours = weighted_mean(values, weights), weighted_mean(predicted, weights)
-    if scale["skewed"] and scale["never_negative"] and total < 2 * ours < 4 * total:
-        gain = total / ours
-        scale["center"], scale["scale"] = gain * scale["center"], gain * scale["scale"]
-        scale["line"] = [gain * slope for slope in scale["line"]]

@@ -24,14 +24,16 @@ from .statistics import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from ...checks.types import Matrix, Vector
     from ..cells.kinds import Numbers, Role
     from ..cells.table import Table
     from .encoding import Plan
 
-MONTHS_FROM = 330
 MAX_CATEGORIES, MAX_WORDS = 10_000, 4000  # a column's commonest get an input each
 USUAL_QUANTILES = 32
+READING = ("kind", "decimal", "unit", "day_first", "zone", "trend")  # kept from the role
 YEAR = 330  # days from the first to the last of twelve monthly rows, at the least
 
 
@@ -49,10 +51,8 @@ def plan_columns(
         if "center" in plan and any("orders" in other for other in table.roles):
             # Tomorrow's numbers may leave the training range, where a network bends at random.
             plan["limits"] = [z_score(plan, end) for end in plan["range"]]
-        if "center" in plan and "trend" in role:
-            plan["trend"] = role["trend"]
-            if role["trend"] != "level":
-                plan["limits"] = [0.0, 0.0]
+        if plan.get("trend") in ("none", "line"):
+            plan["limits"] = [0.0, 0.0]  # time reaches the straight line, or nothing
         if plan["kind"] != role["kind"]:
             idle.append(role["name"])
         plan["name"], plan["position"] = role["name"] if table.named else None, position
@@ -98,11 +98,9 @@ def plan_texts(role: Role, table: Table, notes: list[str]) -> Plan:
     return {"kind": role["kind"], "values": sorted(common)}
 
 
-def plan_numbers(role: Role, table: Table, signals: Matrix, quantiles: int | None) -> Plan:
-    plan: Plan = {"kind": role["kind"], "decimal": role["decimal"], "unit": role["unit"]}
-    for key in ("day_first", "zone"):
-        if key in role:
-            plan[key] = role[key]
+def plan_numbers(role: Role, table: Table, signals: Matrix, quantiles: int | None) -> Any:
+    known: Any = role
+    plan: Any = {key: known[key] for key in READING if key in role}
     if "brightest" in role:
         plan.update({"center": 0.0, "scale": role["brightest"], "fill": 0.0, "flag": False})
         plan.update({"squash": False, "range": [0.0, role["brightest"]], "typical": 0.0})
@@ -117,12 +115,11 @@ def plan_numbers(role: Role, table: Table, signals: Matrix, quantiles: int | Non
     repeats = 4 <= len(distinct) <= min(len(values) / 3, MAX_CATEGORIES)
     if role["kind"] == "date":
         words = tally([category_text(c) for c, v in zip(cells, numbers) if v is None])
+        common = {word for word in words if word and words[word] > 1}  # such as Ready
+        plan["values"] = sorted(calendar_inputs(numbers, signals) | common)
         plan["season"], plan["typical"] = values[-1] - values[0] >= YEAR, 0.0
-        plan["values"] = sorted(
-            set(calendar_inputs(numbers, signals)) | {w for w in words if w and words[w] > 1}
-        )
     elif "orders" in role:
-        pass
+        return plan
     elif repeats and all(map(is_whole, distinct)) and any(is_rough(numbers, s) for s in signals):
         plan["values"] = sorted([category_text(v) for v, n in tally(values).items() if n > 1])
     elif quantiles != 0 and len(distinct) > (quantiles or USUAL_QUANTILES):
@@ -159,16 +156,15 @@ def plan_scale(values: Vector) -> Plan:
     }
 
 
-def calendar_inputs(days: Numbers, signals: Matrix) -> list[str]:
+def calendar_inputs(days: Numbers, signals: Matrix) -> set[str]:
     """Every weekday, month and hour; and those days of the year whose answers stand out."""
     rows = [i for i, day in enumerate(days) if day is not None]
     whole = [int((days[i] or 0) // 1) for i in rows]
     calendars = [calendar_words(day) for day in set(days) if day is not None]
-    usual = [{words[k] for words in calendars} for k in range(3)]
-    if max(whole) - min(whole) < MONTHS_FROM:
-        usual[1] = set()
-    if 20 * len(set(whole)) < max(whole) - min(whole):
-        usual[0] = set()
+    span = max(whole) - min(whole)
+    # The weekday of a monthly row is noise, and tomorrow's month is unknown within the first year.
+    parts = [0] * (20 * len(set(whole)) > span) + [1] * (span >= YEAR) + [2]
+    usual = [{words[k] for words in calendars} for k in parts]
     chosen = {word for words in usual if len(words) > 1 for word in words}
     for signal in signals:
         rest = [signal[i] for i in rows]
@@ -184,4 +180,4 @@ def calendar_inputs(days: Numbers, signals: Matrix) -> list[str]:
         for word, values in samples.items():
             if len(values) > 1 and abs(sum(values)) > 3.5 * deviation * sqrt(len(values)):
                 chosen.add(word)
-    return sorted(chosen)
+    return chosen

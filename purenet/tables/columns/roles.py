@@ -93,7 +93,12 @@ def role_of(table: Table, name: Name, asked: str) -> Role:
     if asked:
         role["kind"] = "number" if asked == "numeric" else "category"
     if role["kind"] == "text":
-        role["kind"] = kind = kind_of_text(category_texts(table.columns[name]))
+        texts = category_texts(table.columns[name])
+        kind = kind_of_text(texts)
+        is_short = sum([text.count(" ") for text in texts]) <= 2 * len(texts)
+        if kind not in ("constant", "category") and is_short and named_like_id(name):
+            kind = "id" if len(set(texts)) == len(texts) else "category"  # perhaps a group
+        role["kind"] = kind
         if kind not in ("category", "words"):
             ignore_role(role, kind, "" if kind in ("id", "constant") else "categorical")
     elif role["kind"] == "number":
@@ -103,6 +108,10 @@ def role_of(table: Table, name: Name, asked: str) -> Role:
         elif not asked and are_dates_in_digits([v for v in values if v is not None], name):
             role["kind"], role["day_first"] = "date", False
     return role
+
+
+def id_columns(table: Table) -> list[Name]:
+    return [role["name"] for role in table.roles if role.get("why") in ("id", "group")]
 
 
 def check_roles(table: Table) -> None:
@@ -218,7 +227,7 @@ def mark_pixels(table: Table, roles: list[Role]) -> bool:
     if shades < 16 or sorted(ranges)[len(ranges) // 2][0] < 0.9 * brightest:
         return False
     for role in roles:
-        role["brightest"] = brightest
+        role["brightest"] = 255.0 if brightest > 200 else brightest
     return True
 
 

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from ...checks.arguments import shown
 from ..cells.dates import shows_day_first
-from ..cells.kinds import numbers_by_cell, odd_rows, read_numbers
+from ..cells.kinds import numbers_by_cell, odd_rows
 from ..cells.parsing import category_text, spelled_as
 from ..cells.table import counted, listed
-from .statistics import far_repeats, typical_size
+from .statistics import typical_size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..cells.kinds import Numbers
-    from ..cells.table import Name, Table
+    from ..cells.table import Table
     from .encoding import Encoded, Plan
 
 
@@ -61,21 +60,6 @@ def is_far(plan: Plan, value: float) -> bool:
     margin = (high - low) * (1.0 if plan["kind"] == "date" else 0.5)
     is_tiny = bool(plan["typical"]) and 0 < 20 * value < low and low > plan["typical"] / 20
     return is_tiny or not low - margin <= value <= high + margin
-
-
-def sentinel_notes(table: Table, targets: list[Numbers]) -> list[str]:
-    """Point out a code for "not measured" among the numbers of the training rows."""
-    roles = [role for role in table.roles if role["kind"] == "number" and "brightest" not in role]
-    columns = [(role["name"], read_numbers(role, table, role["name"])) for role in roles]
-    found: dict[str, list[Name]] = {}
-    for name, numbers in [("the target", numbers) for numbers in targets] + columns:
-        for value in far_repeats(numbers):
-            found.setdefault(category_text(value), []).append(name)
-    return [
-        f"{value} recurs far outside the other values of {listed(found[value])}. "
-        f"If it means no value, declare it with {table.option('missing')}"
-        for value in sorted(found)[:3]
-    ]
 
 
 def filled_notes(columns: list[Encoded], table: Table) -> list[str]:

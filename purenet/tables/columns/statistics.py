@@ -95,17 +95,7 @@ def answers_follow(numbers: Numbers, answers: list[Any], are_classes: bool) -> b
     # Sorted, the middle four fifths of a class's rows lie side by side.
     middles = [p[len(p) // 10 : len(p) - len(p) // 10] for p in places.values()]
     shares = [len(p) / (p[-1] - p[0] + 1) for p in middles if len(p) > 2]
-    return bool(shares) and sum(shares) > 0.9 * len(shares)
-
-
-def far_repeats(numbers: Numbers) -> Vector:
-    """Values such as -200 or 999, which recur further from all others than those are wide."""
-    counts = tally(numbers)
-    v = sorted([value for value in counts if value is not None])
-    if len(v) < 5:
-        return []
-    ends = [(v[0], v[1] - v[0], v[-1] - v[1]), (v[-1], v[-1] - v[-2], v[-2] - v[0])]
-    return [value for value, gap, width in ends if gap > width and counts[value] > 2]
+    return bool(shares and middles[1:]) and sum(shares) > 0.9 * len(shares)
 
 
 def least_squares(inputs: Matrix, target: Vector) -> Vector:

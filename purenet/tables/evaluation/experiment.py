@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...checks.arguments import check_count, pick, shown
 from ..cells.kinds import column_numbers
 from ..cells.table import as_table, counted, listed, without_missing
-from ..columns.roles import check_roles, decide_roles, role_notes
+from ..columns.roles import check_roles, decide_roles, id_columns, role_notes
 from ..columns.splits import (
     find_groups,
     group_columns,
@@ -17,7 +17,8 @@ from ..columns.splits import (
 from ..columns.tasks import decide_task, find_target, read_target, target_table
 from ..models.dataset import Dataset
 from ..models.estimators import Classifier, Regressor
-from .importance import leak_notes
+from .importance import leak_notes, sentinel_notes
+from .linear import fit_best
 from .results import column_uses, pooled_results, run_trial
 
 TYPE_CHECKING = False
@@ -119,21 +120,18 @@ class Experiment:
         self.table = table = self.data.table
         self.task, reason = decide_task(table, self.targets, self.data.answers, task)
         self.model = self.new_model(params)
-        self.asked = (
-            None if split is None else [] if split == "random" else table.chosen(split, "split")
-        )
-        classifies = self.task != "regression"
-        table.roles = decide_roles(table, self.data.y(), classifies, params, self.asked)
+        order = None if split is None else table.chosen(() if split == "random" else split, "split")
+        self.order, classifies = order, self.task != "regression"
+        table.roles = decide_roles(table, self.data.y(), classifies, params, order)
         check_roles(table)
         self.notes += self.data.notes + [f"Task: {self.task} ({reason})."] + role_notes(table)
-        ids = [role["name"] for role in table.roles if role.get("why") in ("id", "group")]
+        self.notes += sentinel_notes(self.data, [] if classifies else self.targets)
+        ids = id_columns(table)
         self.model.about = {"columns": whole.names, "targets": self.targets, "ids": ids}
 
     def new_model(self, params: dict[str, Any]) -> Model:
-        model, option = (
-            Regressor() if self.task == "regression" else Classifier(),
-            self.table.option,
-        )
+        model = Regressor() if self.task == "regression" else Classifier()
+        option = self.table.option
         for name in params:
             if name in ("loss", "threshold", "class_weight") and name not in model.get_params():
                 raise ValueError(f"{option(name)} is not for {self.task}: leave it out")
@@ -183,7 +181,7 @@ class Experiment:
     def latest_splits(self, groups: Groups) -> list[Split]:
         """With dates, a model is for the future: so it is tested on rows later than it has seen."""
         table, y = self.table, self.data.y()
-        names = self.asked or [role["name"] for role in table.roles if "orders" in role]
+        names = self.order or [role["name"] for role in table.roles if "orders" in role]
         if not names:
             return []
         periods = self.folds + 1 if self.folds else 5
@@ -193,28 +191,26 @@ class Experiment:
             self.how, other = "latest", table.option("split", "random")
             self.notes.append(f"The test rows are the latest, by {by}; {other} would mix them.")
             return splits
-        if self.asked:
+        if self.order:
             raise ValueError(f"too few rows come before the latest {by}: split by other columns")
         return []
 
     def jobs(self, callback: Callback | None) -> Iterable[Any]:
         """For each split, what `run_trial` needs."""
-        model, data = self.model, self.data
-
-        def job(split: Split) -> Any:
-            tried = model if len(self.rows) < len(self.table.lines) else model.untrained()
-            tried.about = model.about
-            return tried, data.part(sorted(split[0])), data.part(split[1]), callback
-
-        return map(job, self.splits)
+        part = self.data.part
+        if len(self.rows) < len(self.table.lines):
+            return [(self.model, self.training, part(self.splits[0][1]), None)]
+        new = self.template.untrained
+        return ((new(), part(sorted(kept)), part(held), callback) for kept, held in self.splits)
 
     def train(self, callback: Callback | None = None, executor: Executor | None = None) -> None:
         """An executor starts on the folds meanwhile, since they do not need this model."""
+        self.template, self.training = self.model.untrained(), self.data.part(self.rows)
         if executor and self.folds:
             self.started = executor.map(run_trial, list(self.jobs(None)))
-        data = self.data.part(self.rows)
-        self.model.fit(data.table, data.y(), callback=callback)
-        self.notes += [note for note in self.model.notes_ if note not in self.notes]
+        fit_best(self.model, self.training, callback)
+        notes = self.training.notes + self.model.notes_
+        self.notes += [note for note in notes if note not in self.notes]
 
     def test(self, show: Callable[[float], object] = lambda done: None) -> Results:
         """The results. Where the model has seen the test rows, others are trained to be scored."""
@@ -223,7 +219,7 @@ class Experiment:
         if self.test_table:
             test = labelled(model, self.test_table, self.test_table.chosen(self.targets, "test"))
             self.notes += test.notes
-            trials.append(run_trial((model, data, test, None)))
+            trials.append(run_trial((model, self.training, test, None)))
         jobs = self.jobs(lambda now: show((len(trials) + now["epoch"] / now["epochs"]) / count))
         for trial in self.started or map(run_trial, jobs):
             trials.append(trial)
@@ -235,9 +231,7 @@ class Experiment:
             results = pooled_results(model, trials, answers, self.targets, self.table)
         results["split"], results["training_rows"] = self.how, len(self.rows)
         results["history"], results["kept_epoch"] = model.history_, model.kept_epoch_
-        untested = (
-            f"Too few rows to hold any out, so there is no test: try {self.table.option('test')}."
-        )
-        self.notes += results["notes"] + leak_notes(data, results) if trials else [untested]
+        hint = f"Too few rows to hold any out, so there is no test: try {data.table.option('test')}"
+        self.notes += results["notes"] + leak_notes(data, results) if trials else [hint]
         results["columns"], results["notes"] = column_uses(model, self.table), self.notes
         return results

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from ...checks.arguments import pick, shown
+from ...checks.inputs import SparseRows
 from ...metrics import accuracy, auc, f1, r2
 from ...rng import Rng
 from ..cells.kinds import read_numbers
+from ..cells.parsing import category_text
+from ..cells.table import listed
 from ..columns.encoding import input_count, plan_name
 from ..columns.labels import answer_columns, decode_labels, encode_labels
 from ..columns.plans import are_pixels
 from ..columns.statistics import explained, is_in_order, quantile_bins
 from ..models.estimators import Classifier, Regressor
-from ..models.trainer import network_inputs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -86,12 +88,30 @@ def class_words(model: Classifier, labels: list[Any]) -> list[Words]:
         words = plan["values"] if plan["kind"] == "words" and len(labels) <= 50 else []
         rows: list[Any] = [{}] + [{start + k: 1.0} for k in range(len(words))]
         start += input_count(plan)
-        outputs = model.net_.predict(network_inputs(rows, model.net_)) if words else []
+        outputs = model.net_.predict(SparseRows(rows, model.net_.sizes[0])) if words else []
         for label, chances in zip(labels, zip(*outputs)):
             rises = sorted([(-p, word) for p, word in zip(chances[1:], words) if p > chances[0]])
             best = [word for _, word in rises[:MOST_WORDS]]
             found.append({"column": plan_name(plan), "label": label, "words": best})
     return found
+
+
+def sentinel_notes(data: Dataset, targets: list[Name]) -> list[str]:
+    """Point out a -200 or 999, which recurs further from the other values than they are wide."""
+    table = data.table
+    roles = [role for role in table.roles if role["kind"] == "number" and "brightest" not in role]
+    columns = [(role["name"], read_numbers(role, table, role["name"])) for role in roles]
+    found: dict[str, list[Name]] = {}
+    for name, numbers in list(zip(targets, data.answers)) + columns:
+        v = sorted({number for number in numbers if number is not None})
+        for end, near, far in [(v[0], v[1], v[-1]), (v[-1], v[-2], v[0])] if v[4:] else []:
+            if abs(end - near) > abs(near - far) and numbers.count(end) > 2:
+                found.setdefault(category_text(end), []).append(name)
+    return [
+        f"{value} recurs far outside the other values of {listed(found[value])}. "
+        f"If it means no value, declare it with {table.option('missing')}"
+        for value in sorted(found)[:3]
+    ]
 
 
 def leak_notes(data: Dataset, results: Results) -> list[str]:

@@ -7,9 +7,11 @@ from ..cells.kinds import read_numbers
 from ..cells.parsing import category_text
 from ..cells.table import listed
 from ..columns.encoding import encode_columns, plan_name
+from ..columns.roles import id_columns
 from ..columns.splits import find_groups
 from ..models.estimators import Classifier
 from .importance import answers_of, as_rows, class_words, column_importance
+from .linear import fit_best, linear_peer
 from .scores import score_classes, score_labels, score_ranking, score_values
 
 TYPE_CHECKING = False
@@ -80,9 +82,8 @@ def run_trial(job: tuple[Model, Dataset | None, Dataset, Callback | None]) -> Tr
     linear: Columns = []
     if training:
         if not model.steps_:
-            model.fit(training.table, training.y(), callback=callback)
-        peer = model.untrained(hidden_sizes=(), epochs=None, batch_size=None, learning_rate=None)
-        peer.fit(training.table, training.y())
+            fit_best(model, training, callback)
+        peer = linear_peer(model).fit(training.table, training.y())
         linear = answers_of(peer, encode_columns(peer.columns_, test.table))[0]
     columns = model.read(test.table)[0]
     predicted, chances = answers_of(model, columns)
@@ -105,7 +106,8 @@ def tested_rows(
         {"row": line, "truth": list(truth), "predicted": list(ours)}
         for line, truth, ours in zip(table.lines, zip(*test.answers), zip(*predicted))
     ]
-    for name in [name for name in table.find(model.about.get("ids", [])) if name is not None][:1]:
+    ids = table.find(id_columns(table) or model.about.get("ids", []))
+    for name in [name for name in ids if name is not None][:1]:
         for row, cell in zip(rows, table.columns[name]):
             row["id"] = category_text(cell)
     clocks: list[Any] = [(role, role["name"]) for role in table.roles if "orders" in role]

@@ -12,18 +12,12 @@ from ...network import MLP, Sequential
 from ..cells.kinds import column_numbers
 from ..cells.parsing import spelled_as, tally, word_set
 from ..cells.table import Table, counted, listed, one_or_more, without_missing
-from ..columns.encoding import encode_columns, input_count, input_rows
+from ..columns.encoding import encode_columns, input_count
 from ..columns.labels import answer_columns, decode_labels, encode_labels, plan_classes, read_labels
-from ..columns.numeric_targets import (
-    decode_values,
-    encode_values,
-    match_total,
-    plan_values,
-    wild_rows,
-)
+from ..columns.numeric_targets import decode_values, encode_values, plan_values, wild_rows
 from ..columns.plans import plan_columns
 from ..columns.roles import check_roles, decide_roles, role_notes
-from ..columns.row_warnings import filled_notes, find_problems, sentinel_notes
+from ..columns.row_warnings import filled_notes, find_problems
 from ..columns.splits import find_groups
 from ..columns.statistics import standardized, weighted_mean
 from .dataset import Dataset
@@ -106,7 +100,7 @@ class Estimator:
         if not table.roles:
             table.roles = decide_roles(table, data.y(), classifies, self.get_params())
             check_roles(table)
-        data.notes += role_notes(table) + sentinel_notes(table, [] if classifies else data.answers)
+        data.notes += role_notes(table)
         choose_trend(self, data)
         quantiles = self.quantiles and check_count(self.quantiles, "quantiles", 2)
         plans = plan_columns(table, signals, quantiles, data.notes)
@@ -151,7 +145,7 @@ class Estimator:
             self.fit_notes_ += filled_notes(columns, data.table)
             self.notes_ = list(self.fit_notes_)
         groups = find_groups(data.table) if passes is None else []
-        x = input_rows(columns, self.net_.sizes[0])
+        x = network_inputs(columns, self.net_)
         settings = settings_for(self.columns_, len(y), self.net_.output, self.get_params())
         trainer = Trainer(self.net_, (x, y, data.weights), settings, options, callback)
         if passes is None:
@@ -180,8 +174,7 @@ class Estimator:
         return self.read(rows)[1]
 
     def outputs(self, columns: list[Encoded]) -> Matrix:
-        x = input_rows(columns, self.net_.sizes[0])
-        return self.net_.predict(network_inputs(x, self.net_))
+        return self.net_.predict(network_inputs(columns, self.net_))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in sorted(PARAMETERS_OF[self.kind])}
@@ -197,9 +190,12 @@ class Estimator:
         return twin
 
     def __repr__(self) -> str:
-        usual = Classifier() if self.kind == "classifier" else Regressor()
-        params = self.get_params().items()
-        changed = [f"{k}={v!r}" for k, v in params if repr(v) != repr(getattr(usual, k))]
+        usual = Estimator(None)
+        changed = [
+            f"{name}={value!r}"
+            for name, value in self.get_params().items()
+            if repr(value) != repr(getattr(usual, name, 0.5 if name == "threshold" else None))
+        ]
         return f"{type(self).__name__}({', '.join(changed)})"
 
     def get_metadata_routing(self) -> Any:
@@ -383,10 +379,6 @@ class Regressor(Estimator):
         self.train(data, columns, list(map(list, zip(*scaled))), passes, callback, loss=loss)
         for scale, values in zip(scales, answers):
             scale["never_negative"] = scale["never_negative"] and min(values) >= 0
-        if passes is None and loss != "mae" and any(s["skewed"] for s in scales):
-            predicted = answer_columns(self.values_for(columns), "values")[0]
-            for scale, values, ours in zip(scales, answers, predicted):
-                match_total(scale, values, ours, data.weights)
         return self
 
     def values_for(self, columns: list[Encoded]) -> list[Any]:

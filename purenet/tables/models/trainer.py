@@ -5,9 +5,10 @@ from __future__ import annotations
 from math import sqrt
 
 from ...checks.arguments import check_count, pick, says_stop
-from ...checks.inputs import SparseRows
+from ...checks.inputs import ByteRows, Inputs, SparseRows
 from ...optimizers import LayerAdam
 from ...training import fit
+from ..columns.encoding import input_rows
 from ..columns.plans import are_pixels
 from ..columns.splits import split_groups
 
@@ -17,12 +18,18 @@ if TYPE_CHECKING:
 
     from ...checks.types import Callback, History, Progress, Vector
     from ...network import Sequential
-    from ..columns.encoding import Plan
+    from ..columns.encoding import Encoded, Plan
     from ..columns.splits import Groups
 
 
-def network_inputs(rows: list[Any], net: Sequential) -> Any:
-    return SparseRows(rows, net.sizes[0]) if rows and isinstance(rows[0], dict) else rows
+def network_inputs(columns: list[Encoded], net: Sequential) -> Any:
+    """The rows in the form that takes least memory: a file's pixels stay bytes."""
+    width, cells = net.sizes[0], [column["cells"] for column in columns]
+    is_picture = are_pixels([c["plan"] for c in columns]) and len(columns) == width
+    if is_picture and all(type(c["cells"]) is bytes and c["plan"]["scale"] == 255 for c in columns):
+        return ByteRows(list(map(bytes, zip(*cells))), width)
+    rows = input_rows(columns, width)
+    return (SparseRows if rows and isinstance(rows[0], dict) else Inputs)(rows, width)
 
 
 class Trainer:
@@ -31,7 +38,7 @@ class Trainer:
     def __init__(
         self,
         net: Sequential,
-        examples: tuple[list[Any], list[Any], Vector | None],
+        examples: tuple[Inputs, list[Any], Vector | None],
         settings: dict[str, Any],
         options: dict[str, Any],
         callback: Callback | None,
@@ -40,7 +47,7 @@ class Trainer:
         self.x, self.y, weights = examples
         mean = sum(weights) / len(weights) if weights else 1.0
         self.weights = weights and [weight / mean for weight in weights]
-        self.batch_size, self.epochs = plan_steps(len(self.x), settings, net.output == "linear")
+        self.batch_size, self.epochs = plan_steps(len(self.y), settings, net.output == "linear")
         self.stopped, self.steps = False, 0
         self.kept_epoch: int | None = None
 
@@ -57,7 +64,7 @@ class Trainer:
             more["sample_weight"] = pick(self.weights, rows)
         history = fit(
             self.net,
-            network_inputs(pick(self.x, rows), self.net),
+            self.x.some(rows),
             pick(self.y, rows),
             optimizer=LayerAdam(rate, final_rate=0.0, weight_decay=decay),
             epochs=epochs,
@@ -73,14 +80,14 @@ class Trainer:
 
     def train(self, groups: Groups) -> History:
         """Train until a held-out tenth stops improving; then finish from there, on all the rows."""
-        rows, epochs = list(range(len(self.x))), self.epochs
+        rows, epochs = list(range(len(self.y))), self.epochs
         strata = list(map(str, self.y)) if self.net.output == "softmax" else [0] * len(rows)
         kept, held = split_groups(groups, strata, min(0.1, 2000 / len(rows)), self.settings["seed"])
         if not self.settings["early_stopping"] or len(held) < 10 or epochs < 3:
             return self.run(rows, epochs, 1.0, 0)  # so few rows would stop it at random
         if self.weights:
             held = in_proportion(held, pick(self.weights, held))
-        validation = network_inputs(pick(self.x, held), self.net), pick(self.y, held)
+        validation = self.x.some(held), pick(self.y, held)
         patience = max(4, epochs // 4)
         history = self.run(kept, epochs, 1.0, 0, validation_data=validation, patience=patience)
         if losses := history["val_loss"]:
@@ -92,7 +99,7 @@ class Trainer:
     def go_on(self, epochs: int, steps_so_far: int) -> History:
         """More passes, in a new order, and more gently the longer the network has trained."""
         share = 1 / sqrt(1 + steps_so_far / 100)
-        return self.run(list(range(len(self.x))), epochs, share, steps_so_far)
+        return self.run(list(range(len(self.y))), epochs, share, steps_so_far)
 
 
 def settings_for(

@@ -15,34 +15,34 @@ if TYPE_CHECKING:
 
     from .dataset import Dataset
 
-TRENDS = {"none": "no trend", "level": "the latest level", "line": "a straight line that runs on"}
-MOST_TRIAL_ROWS, TRIAL_STEPS = 2000, 300
+TRENDS = {"none": "none", "level": "the last level holds", "line": "a straight line runs on"}
+MOST_TRIAL_ROWS, TRIAL_STEPS = 2000, 250
 
 
 def choose_trend(model: Any, data: Dataset) -> None:
     """Give the column that orders the rows its "trend", if it is an input and has none yet."""
-    table = data.table
-    clocks = [r for r in table.roles if "orders" in r and r["kind"] in ("number", "date")]
-    if not clocks or "trend" in clocks[0] or clocks[0]["asked"]:
+    roles = [r for r in data.table.roles if "orders" in r and r["kind"] in ("number", "date")]
+    if not roles or "trend" in roles[0] or roles[0]["asked"]:
         return
-    name, roles = clocks[0]["name"], table.roles
-
-    def with_trend(trend: str) -> list[Any]:
-        return [dict(role, trend=trend) if role is clocks[0] else role for role in roles]
-
-    sample = data.part(Rng(model.seed, -5).permutation(len(table.lines))[:MOST_TRIAL_ROWS])
-    rows = [[i] for i in range(len(sample.table.lines))]
-    splits = splits_in_time(rows, row_times(sample.table, [name]), 5, model.seed)[-1:]
-    scores = {"none": 0.0}
-    for early, late in splits:
-        epochs = min(model.epochs or 100, 1 + 32 * TRIAL_STEPS // len(rows))
-        for trend in ["none", "level"] + ["line"] * (model.kind == "regressor"):
-            sample.table.roles = with_trend(trend)
+    name = roles[0]["name"]
+    sample = data.part(Rng(model.seed, -5).permutation(len(data.table.lines))[:MOST_TRIAL_ROWS])
+    times = row_times(sample.table, [name])
+    epochs = min(model.epochs or 60, 1 + 32 * TRIAL_STEPS // len(times))
+    trends = ["level", "none"] + ["line"] * (model.kind == "regressor")
+    twin, errors = model.untrained(epochs=epochs, batch_size=32, early_stopping=False), {}
+    for early, late in splits_in_time([[i] for i in range(len(times))], times, 5, model.seed)[-1:]:
+        is_fair = late and len({sample.answers[0][i] for i in early}) > 1
+        for trend in trends if is_fair else []:
             past, future = sample.part(early), sample.part(late)
-            if len(set(past.y())) > 1 and late:
-                twin = model.untrained(epochs=epochs, batch_size=32, early_stopping=False)
-                twin.fit(past.table, past.y(), past.weights)
-                scores[trend] = twin.score(future.table, future.y(), future.weights)
-    best = max([t for t in ("none", "level", "line") if t in scores], key=lambda t: scores[t])
-    table.roles = with_trend(best)
-    data.notes.append(f"For later {shown(name)}, {TRENDS[best]} did best on the latest rows.")
+            past.table.roles = with_trend(past.table.roles, trend)
+            twin.fit(past.table, past.y(), past.weights)
+            errors[trend] = 1 - twin.score(future.table, future.y(), future.weights)
+    # No trial can foresee a change within the latest rows, so a near tie goes to their level.
+    errors["level"] = 0.95 * errors.get("level", 0.0)
+    best = min([t for t in trends if t in errors], key=lambda trend: errors[trend])
+    data.table.roles = with_trend(data.table.roles, best)
+    data.notes.append(f"Trend in {shown(name)}, by a trial on the latest rows: {TRENDS[best]}.")
+
+
+def with_trend(roles: list[Any], trend: str) -> list[Any]:
+    return [dict(role, trend=trend) if "orders" in role else role for role in roles]

@@ -1,0 +1,47 @@
+"""The linear model that every run is compared with, and that may win on a small, noisy table."""
+
+from __future__ import annotations
+
+from ..columns.encoding import encode_columns
+from ..columns.splits import find_groups, row_times, split_groups, splits_in_time
+from ..models.trends import choose_trend
+from .importance import measured
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ...checks.types import Callback
+    from ..models.dataset import Dataset
+    from .importance import Model
+
+
+def linear_peer(model: Model) -> Any:
+    return model.untrained(hidden_sizes=(), epochs=None, batch_size=None, learning_rate=None)
+
+
+def fit_best(model: Model, data: Dataset, callback: Callback | None) -> None:
+    """Train the model: as a linear one, if its size is left open and that wins a trial."""
+    choose_trend(model, data)
+    is_open = model.hidden_sizes is None and model.epochs is None
+    if is_open and 40 <= len(data.table.lines) <= 2000 and linear_wins(model, data):
+        model.hidden_sizes = ()
+        data.notes.append("A linear model did better on held-out training rows, so it is used.")
+    model.fit(data.table, data.y(), callback=callback)
+
+
+def linear_wins(model: Model, data: Dataset) -> bool:
+    table, groups = data.table, find_groups(data.table)
+    strata = data.y() if model.kind == "classifier" else [0] * len(table.lines)
+    splits = [split_groups(groups, strata, 1 / 3, model.seed)]
+    if clocks := [role["name"] for role in table.roles if "orders" in role]:
+        splits += splits_in_time(groups, row_times(table, clocks), 4, model.seed)
+    kept, held = splits[-1]
+    if not held or len({data.answers[0][i] for i in kept}) < 2:
+        return False
+    past, future = data.part(kept), data.part(held)
+    scores = []
+    for twin in (model.untrained(), linear_peer(model)):
+        columns = encode_columns(twin.fit(past.table, past.y()).columns_, future.table)
+        scores.append(measured(twin, columns, future.answers)[1])
+    return scores[1] > scores[0]
