@@ -3,7 +3,7 @@
 glyphs, strays -> pen -> render -> examples            draw them
 paper -> ruling -> pieces -> grouping -> cutting       find them on a page
 normalize -> features -> marks -> reader               read them
-recipes -> courses, teaching                           train a reader
+recipes -> training, teaching                          train a reader
 """
 
 from .reader.digit_reader import DigitReader
