@@ -4,7 +4,7 @@ import struct
 import zlib
 from unittest import mock
 
-from purenet import fit
+from purenet.checks.inputs import check_inputs
 from purenet.cli.progress import Progress
 from purenet.digits import make_digits, render_digit, train_reader
 from purenet.files import load_model, save_model
@@ -142,9 +142,9 @@ class Images(FolderCase):
 
     def test_idx_images_stay_bytes_and_learn_as_floats_do(self):
         write_idx_folder(self.folder, 10)
-        with mock.patch("purenet.digits.reader.training.fit", wraps=fit) as spy:
+        with mock.patch("purenet.data.check_inputs", wraps=check_inputs) as spy:
             self.cli("train", self.folder, "--hidden", 8, "--save", self.folder / "m")
-        self.assertEqual({type(row) for row in spy.call_args[0][1].rows}, {bytes})
+        self.assertEqual({type(row) for row in spy.call_args[0][0].rows}, {bytes})
         x, y = read_idx_split(self.folder, "train")
         floats = train_reader(x, y, framed=True, hidden=[8])
         self.assert_close(load_model(self.folder / "m").net.predict(x), floats.net.predict(x), 0.02)
