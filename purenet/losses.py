@@ -25,8 +25,12 @@ def categorical_crossentropy(z: Row, y: Row) -> tuple[float, Vector]:
     powers = [exp(v - top) for v in z]
     total = sum(powers)
     log_total = top + log(total)  # so that log(aᵢ) = zᵢ − log_total
-    loss = sum([t * (log_total - v) for v, t in zip(z, y) if t])
-    return loss, [p / total - t for p, t in zip(powers, y)]
+    loss, dz = 0.0, []
+    for v, power, t in zip(z, powers, y):
+        if t:
+            loss += t * (log_total - v)
+        dz.append(power / total - t)
+    return loss, dz
 
 
 def binary_crossentropy(z: Row, y: Row) -> tuple[float, Vector]:

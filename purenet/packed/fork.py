@@ -60,11 +60,15 @@ def twinned_as(name: str) -> Callable[[Any], Any]:
 
     def decorate(definition: Any) -> Any:
         def fork(*given: Any, **named: Any) -> Any:
-            a = given[0] if given else None
-            if isinstance(a, Lanes):
-                return twin(*given, **named)
-            if not isinstance(a, Floats):
+            if named:
                 return definition(*given, **named)
+            a = given[0]
+            if type(a) is list:
+                return definition(*given)
+            if isinstance(a, Lanes):
+                return twin(*given)
+            if not isinstance(a, Floats):
+                return definition(*given)
             if name == "product":
                 return float_product(a.rows, given[1])
             return Floats(definition(a.rows, *given[1:]))

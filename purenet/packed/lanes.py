@@ -16,7 +16,7 @@ from __future__ import annotations
 
 from math import frexp, inf, sqrt
 
-from .words import cells_of, counts_of, lengths_of, weighted_sums, words_of
+from .words import cells_of, lengths_of, weighted_sums, words_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,20 +33,6 @@ class Lanes:
     A callback may meet one as a layer's `w`, so it also acts as a list of rows that can be edited.
     """
 
-    longest = inf  # a bound on the (Euclidean) length of a row
-    tallest = inf  # and on that of a column
-    measured = (0, inf)  # `bound` and `tallest`, when last taken from the counts
-    exact: Matrix | None = None  # the floats that it was rounded from, if they are worth keeping
-    lent: Matrix | None = None  # the floats that a callback was given
-
-    # What has been worked out from it so far.
-    own_cells: Cells = None
-    own_counts: list[int] | None = None
-    smaller: Lanes | None = None
-    gates: list[int] | None = None
-    winners: tuple[Lanes, list[list[int]]] | None = None
-    arranged: tuple[object, Lanes] | None = None
-
     def __init__(
         self,
         words: list[int] | None,
@@ -58,6 +44,17 @@ class Lanes:
     ) -> None:
         self.own_words, self.height, self.layout = words, height, layout
         self.step, self.bound, self.variance = step, bound, variance
+        self.longest = self.tallest = inf  # bounds on the (Euclidean) length of a row, a column
+        self.measured = (0, inf)  # `bound` and `tallest`, when last taken from the counts
+        self.exact: Matrix | None = None  # the floats that it was rounded from, if worth keeping
+        self.lent: Matrix | None = None  # the floats that a callback was given
+        # What has been worked out from it so far.
+        self.own_cells: Cells = None
+        self.own_counts: list[int] | None = None
+        self.smaller: Lanes | None = None
+        self.gates: list[int] | None = None
+        self.winners: tuple[Lanes, list[list[int]]] | None = None
+        self.arranged: tuple[object, Lanes] | None = None
 
     def words(self) -> list[int]:
         if self.own_words is None:
@@ -74,7 +71,8 @@ class Lanes:
 
     def counts(self) -> list[int]:
         if self.own_counts is None:
-            self.own_counts = counts_of(self.cells())
+            cells = self.cells()
+            self.own_counts = cells.tolist() if hasattr(cells, "tolist") else cells
         return self.own_counts
 
     def rows(self) -> Iterable[Sequence[int]]:
@@ -113,12 +111,17 @@ class Lanes:
         if self.bound <= limit:
             return self
         last = self.smaller
-        if last is not None and min(limit >> 1, self.layout.half >> 3) < last.bound <= limit:
+        if (
+            last is not None
+            and last.bound <= limit
+            and (2 * last.bound > limit or 8 * last.bound > self.layout.half)
+        ):
             return last  # good enough, and already paid for
-        self.measure()
-        if self.bound <= limit:
-            return self
-        self.smaller = self.shifted(bit_count((self.bound - 1) // limit))
+        if 3 * self.bound > 4 * self.measured[0]:
+            self.measure()
+            if self.bound <= limit:
+                return self
+        self.smaller = self.shifted(frexp((self.bound - 1) // limit)[1])
         return self.smaller
 
     def shifted(self, shift: int) -> Lanes:
@@ -194,14 +197,7 @@ def size_bound(words: Iterable[int], layout: Layout) -> int:
     """
     changes = 0
     for word in map(abs, filter(None, words)):
-        changes |= word ^ word << 1
-    span = layout.bits << bit_count(layout.width - 1)
-    while span > layout.bits:  # fold all the lanes onto the lowest
-        span >>= 1
+        changes |= word ^ word + word
+    for span in layout.folds:  # lay all the lanes over the lowest
         changes |= changes >> span
-    return 1 << bit_count(changes & (1 << span) - 1) >> 1
-
-
-def bit_count(n: int) -> int:
-    """As `int.bit_length`, which not every host has; or one more, just below a large power of 2."""
-    return frexp(n)[1]
+    return 1 << frexp(changes & layout.lane)[1] >> 1  # not every host has `bit_length`

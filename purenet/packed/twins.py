@@ -2,51 +2,60 @@
 
 from __future__ import annotations
 
-from math import frexp, sqrt
+from math import floor, frexp, sqrt
 
-from .lanes import Lanes, bit_count
-from .packing import LARGEST, SMALLEST, as_lanes, weight_lanes
+from .lanes import Lanes
+from .packing import LARGEST, SMALLEST, as_lanes, greatest, weight_lanes
 from .words import cells_of, lengths_of, mask_words, words_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from ..checks.types import Row, Rows, Vector
     from .words import Layout
 
     Gates = list[int]  # for each row, a word with the top bit of each open lane
 
+TINY = SMALLEST * SMALLEST
 FEWEST_STEPS = 256  # a change whose largest entry counts less than this would be mostly rounding
 
 
-def lanes_product(a: Lanes, other: Rows) -> Lanes:
+def lanes_product(a: Lanes, b: Any) -> Lanes:
     """Round A to about half a lane, then B until the largest possible sum fits a whole one."""
-    b, half = as_lanes(other, a.layout), a.layout.half
-    room = a.layout.limit * 5 // 6  # the rest is for a bias, or for momentum
-    if a.bound > 2 * half:
-        a = a.fitted(half)
+    layout = a.layout
+    if not isinstance(b, Lanes) or b.layout.bits != layout.bits:
+        b = as_lanes(b, layout)
+    if a.bound > 2 * layout.half:
+        a = a.fitted(layout.half)
     length = a.row_length()
-    if length >= 8 * half:  # long rows share the loss
-        a = a.shifted(bit_count(int(length / (4 * half))) // 2)
+    if length >= 8 * layout.half:  # long rows share the loss
+        a = a.shifted(frexp(length // (4 * layout.half))[1] // 2)
         length = a.row_length()
-    b.measure()
-    allowed = room / (1.001 * length + 1.0)  # for the length of a column of B
-    if b.bound * allowed < tallest_of(b) * half / 64:  # worth a closer look at B's columns
-        b = b.fitted(half)
-        b.measure_columns()
-    b = b.fitted(max(1, min(4 * half, int(b.bound * allowed / (1.0 + tallest_of(b))))))
-    while tallest_of(b) > allowed:  # rounding has lengthened a column
-        b = b.shifted(1)
-        b.measure_columns()
-    tallest, step = tallest_of(b), a.step * b.step
-    if not SMALLEST * SMALLEST < step < LARGEST:
+    # A sixth of the lane is left for a bias, or for momentum.
+    b, tallest = with_columns_within(b, layout.limit / (1.2 * length + 1.0))
+    step = a.step * b.step
+    if not TINY < step < LARGEST:
         return out_of_range(a.height, b.layout, step)
     variance = a.variance * (tallest * b.step) ** 2 + b.variance * (length * a.step) ** 2
     bound = int(1.001 * length * tallest)
     return Lanes(a.weighted_sums(b.words()), a.height, b.layout, step, bound, variance)
 
 
-def tallest_of(b: Lanes) -> float:
-    return min(b.tallest, sqrt(b.height) * b.bound)
+def with_columns_within(b: Lanes, allowed: float) -> tuple[Lanes, float]:
+    """B, rounded until no column is longer than allowed; and a bound on their length."""
+    b.measure()
+    root, half = sqrt(b.height), b.layout.half
+    share = b.bound / (1.0 + b.tallest) if b.tallest < root * b.bound else 1.0 / root
+    if 64 * share * allowed < half:  # so few bits would be left that a closer look is worth it
+        b = b.fitted(half)
+        share = b.bound / (1.0 + b.measure_columns())
+    b = b.fitted(int(share * allowed) or 1)
+    tallest = b.tallest if b.tallest < root * b.bound else root * b.bound
+    while tallest > allowed:  # rounding has lengthened a column
+        b = b.shifted(1)
+        tallest = b.measure_columns()
+    return b, tallest
 
 
 def out_of_range(height: int, layout: Layout, step: float) -> Lanes:
@@ -57,19 +66,17 @@ def out_of_range(height: int, layout: Layout, step: float) -> Lanes:
 
 def with_room(a: Lanes, extra: float) -> Lanes:
     """A, in steps large enough that any number up to `extra` can be added to any entry."""
-    fullness = (a.bound + extra / a.step) / (0.99 * a.layout.limit)
-    if fullness < 1.0:
-        return a
-    if not extra < LARGEST:
-        raise OverflowError("the numbers are too large to pack")
-    return a.shifted(frexp(fullness)[1])
+    a.measure()
+    fullness = (a.bound + greatest([extra]) / a.step) / (0.99 * a.layout.limit)
+    return a if fullness < 1.0 else a.shifted(frexp(fullness)[1])
 
 
 def lanes_add_row(a: Lanes, row: Row) -> Lanes:
-    extra = max(map(abs, row)) + 0.0 * sum(row)  # `max` may overlook a NaN
-    a = with_room(a, extra)
+    extra = lengths_of([row])[0]
+    if not a.bound + extra / a.step < 0.99 * a.layout.limit:
+        a = with_room(a, extra)
     per_step = 1.0 / a.step
-    word = words_of([round(value * per_step) for value in row], a.layout)[0]
+    word = words_of([floor(value * per_step + 0.5) for value in row], a.layout)[0]
     bound, variance = a.bound + int(1.001 * extra * per_step) + 1, a.variance + a.step**2 / 12
     return Lanes([w + word for w in a.words()], a.height, a.layout, a.step, bound, variance)
 
@@ -88,7 +95,6 @@ def lanes_add_scaled(a: Lanes, factor: float, other: Rows) -> Lanes:
         pairs = zip(a.floats(), b.floats())
         return weight_lanes([[u + factor * v for u, v in zip(*pair)] for pair in pairs], layout)
     if a.bound + extra / a.step > 0.99 * layout.limit:
-        a.measure()
         a = with_room(a, extra)
     ratio = factor * b.step / a.step
     shift = 0 if abs(ratio) > 2 ** (half - 5) else half - 2 - frexp(ratio)[1]
@@ -109,7 +115,7 @@ def lanes_scaled(a: Lanes, factor: float) -> Lanes:
     step = a.step * abs(factor)
     if a.exact:
         return weight_lanes([[factor * v for v in row] for row in a.exact], a.layout)
-    if not SMALLEST * SMALLEST < step < LARGEST:
+    if not TINY < step < LARGEST:
         return out_of_range(a.height, a.layout, step)
     words = a.words() if factor > 0 else [-word for word in a.words()]
     result = Lanes(words, a.height, a.layout, step, a.bound, a.variance * factor * factor)
@@ -118,7 +124,8 @@ def lanes_scaled(a: Lanes, factor: float) -> Lanes:
 
 
 def lanes_column_sums(a: Lanes) -> Vector:
-    a = a.fitted(a.layout.limit // a.height)
+    if a.bound * a.height > a.layout.limit:
+        a = a.fitted(a.layout.limit // a.height)
     step = a.step
     return [step * count for count in cells_of([sum(a.words())], a.layout)]
 

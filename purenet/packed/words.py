@@ -68,6 +68,8 @@ class Layout:
         self.code = LANE_CODE[bits]
         self.limit = 7 << bits - 4  # 7/8 of what fits in a lane: the rest is for rounding
         self.half = 1 << bits // 2 - 2  # what is enough for a count that is to be multiplied
+        self.lane = (1 << bits) - 1
+        self.folds = [bits << power for power in range(math.frexp(width - 1)[1])]
         self.roundings: dict[int, tuple[int, int, int]] = {}
         self.pickers: dict[object, Any] = {}  # for each convolution's windows
         self.family = {width: self}  # the layouts of one run, by their width
@@ -97,6 +99,8 @@ def words_of(cells: Cells, layout: Layout) -> list[int]:
     tops, size, width, bits = layout.tops, layout.size, layout.width, layout.bits
     if HAS_ARRAY:
         data, read = bytes(array(layout.code, cells)), int.from_bytes
+        if len(data) == size:
+            return [(read(data, "little") ^ tops) - tops]
         starts = range(0, len(data), size)
         return [(read(data[at : at + size], "little") ^ tops) - tops for at in starts]
     words, units = [0] * (len(cells) // width), [1 << bits * j for j in range(min(width, BLOCK))]
@@ -125,16 +129,11 @@ def cells_of(words: list[int], layout: Layout) -> Cells:
         rows = [(word + tops ^ tops).to_bytes(size, "little") for word in words]
         cells = array(layout.code, b"".join(rows))
         return cells if HAS_LIBRARY else list(cells)
-    lane, top, block = (1 << bits) - 1, 1 << bits - 1, (1 << bits * BLOCK) - 1
+    lane, top, block = layout.lane, 1 << bits - 1, (1 << bits * BLOCK) - 1
     starts = range(0, width, BLOCK)
     blocks = [(bits * j, list(range(0, bits * min(BLOCK, width - j), bits))) for j in starts]
     parts = [(word + tops >> at & block, shifts) for word in words for at, shifts in blocks]
     return [(part >> shift & lane) - top for part, shifts in parts for shift in shifts]
-
-
-def counts_of(cells: Cells) -> list[int]:
-    counts: list[int] = cells if isinstance(cells, list) else cells.tolist()
-    return counts
 
 
 def joined(parts: list[Cells]) -> Cells:
