@@ -10,6 +10,8 @@ twin in packed/, for the matrices of a network that has `fast=True`.
 
 from __future__ import annotations
 
+from math import isfinite
+
 from .checks.arguments import check_factors, check_rectangle
 from .packed.fork import twinned
 
@@ -64,6 +66,11 @@ def add_scaled(a: Rows, factor: float, b: Rows) -> Rows:
 def mean_square(a: Rows) -> float:
     """The mean of the squared entries."""
     return sum([v * v for row in a for v in row]) / (len(a) * len(a[0]))
+
+
+@twinned
+def is_finite(a: Rows) -> bool:
+    return isfinite(sum(map(sum, a)))
 
 
 @twinned

@@ -16,7 +16,7 @@ from .checks.arguments import check_count, check_function, check_number, no_othe
 from .data import training_and_validation
 from .layers import Checkpoint, Dense, Dropout
 from .losses import LOSSES, choose_loss
-from .matrix import column_sums, copied
+from .matrix import copied, is_finite
 from .measures import Measures
 from .network import BUILT_IN, Sequential, backpropagate
 from .optimizers import SGD, Adam, LayerAdam, choose_optimizer
@@ -141,7 +141,7 @@ class Log:
     def end_epoch(self, loss: Loss) -> tuple[float, bool]:
         """The loss that early stopping watches, and whether the callback says stop."""
         net = self.net
-        if not isfinite(sum([sum(column_sums(s.w)) + sum(s.b) for s in net.learners])):
+        if not all(is_finite(layer.w) and is_finite([layer.b]) for layer in net.learners):
             raise OverflowError
         watched = self.record("", self.measures.figures())
         if not self.validation:

@@ -36,6 +36,7 @@ TWINS: dict[str, Any] = {
     "where_positive": lanes_where_positive,
     "masked": lanes_masked,
     "row_count": lambda a: a.height,
+    "is_finite": lambda a: True,
     "copied": lambda a: a,  # lanes never change
     "as_lists": Lanes.lend,
     "reshaped": lanes_reshaped,

@@ -131,6 +131,10 @@ class Lanes:
         layout, scale = self.layout, 2.0**shift
         if shift > layout.bits - 4:  # nothing is left but a step or two
             words = [0] * self.height
+        elif shift < 8:  # ties are common, and would add up to a bias: they go to the even side
+            (start, mask, back), ones, tops = layout.rounding(shift), layout.ones, layout.tops
+            evens = [w - ones + (w + tops >> shift & ones) for w in self.words()]
+            words = [(w + start >> shift & mask) - back for w in evens]
         else:
             start, mask, back = layout.rounding(shift)
             words = [(w + start >> shift & mask) - back if w else 0 for w in self.words()]

@@ -95,13 +95,13 @@ class PackedRows:
             self.rows = [row.replace(b"\0", b"") for row in rows] if self.places else rows
             self.bound = 255
         else:
-            self.step = step_for(longest, 2 ** (15 if like.bits == 32 else 30))
-            self.variance = self.step**2 / 12
+            self.step = step_for(longest, 2 * like.half)
+            self.variance, self.bound = self.step**2 / 12, 0
             self.rows = self.rounded_rows(rows, isinstance(x, SparseRows))
-            self.bound = int(longest / self.step) + 1
         self.longest = longest / self.step + 0.5 * sqrt(x.width)  # rounding may add that
 
     def rounded_rows(self, rows: list[Any], keeps_zeros: bool) -> list[Any]:
+        """It also finds the `bound`."""
         result, count = [], 1 + 2048 // self.layout.width
         sizes = list(map(len, self.places or rows))
         for at in range(0, len(rows), count):
@@ -109,6 +109,8 @@ class PackedRows:
             if self.places and not keeps_zeros:
                 block = [filter(None, row) for row in block]
             cells, end = rounded(block, self.step, self.layout.bits // 2), 0
+            if len(cells):
+                self.bound = max(self.bound, max(cells), -min(cells))
             for size in sizes[at : at + count]:
                 result.append(cells[end : end + size])
                 end += size

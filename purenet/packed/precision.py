@@ -69,8 +69,7 @@ def scores_are_noisy(scores: Rows, noise: float) -> bool:
 
 
 def count_lost(outputs: Rows, y: Rows, noise: float, bits: int) -> int:
-    """How many rows have an error that is lost in the noise, or beside the batch's largest."""
-    errors = [min([abs(a - t) for a, t in zip(row, ts)]) for row, ts in zip(outputs, y)]
-    largest = max([abs(a - t) for row, ts in zip(outputs, y) for a, t in zip(row, ts)])
-    floor = noise + largest / 2 ** (bits // 2 - 5)
+    """How many outputs have an error that is lost in the noise, or beside the batch's largest."""
+    errors = [abs(a - t) for row, ts in zip(outputs, y) for a, t in zip(row, ts)]
+    floor = noise + max(errors) / 2 ** (bits // 2 - 5)
     return len([error for error in errors if 0 < error < floor])

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     Forward = Callable[[list[Step], Any], list[Any]]
 
-DEVIATIONS = 6  # an error is never more than this many times its estimated noise
+DEVIATIONS = 5  # of the noise at the worst row and the worst output, which no error exceeds
 FEWEST_ROWS, FEWEST_WEIGHTS = 24, 400  # that repay packing the weights, and a layer's bookkeeping
 
 

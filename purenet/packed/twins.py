@@ -26,8 +26,8 @@ def lanes_product(a: Lanes, b: Any) -> Lanes:
     layout = a.layout
     if not isinstance(b, Lanes) or b.layout.bits != layout.bits:
         b = as_lanes(b, layout)
-    if a.bound > 2 * layout.half:
-        a = a.fitted(layout.half)
+    if a.bound > 2 * layout.factor:
+        a = a.fitted(layout.factor)
     length = a.row_length()
     if length >= 8 * layout.half:  # long rows share the loss
         a = a.shifted(frexp(length // (4 * layout.half))[1] // 2)

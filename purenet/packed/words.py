@@ -67,7 +67,9 @@ class Layout:
         self.tops = self.ones << bits - 1
         self.code = LANE_CODE[bits]
         self.limit = 7 << bits - 4  # 7/8 of what fits in a lane: the rest is for rounding
-        self.half = 1 << bits // 2 - 2  # what is enough for a count that is to be multiplied
+        self.half = 1 << bits // 2 - 2  # about half a lane
+        # The left side of a product. In training it must leave bits to the gradients on the right.
+        self.factor = self.half if bits == 32 else 2 * self.half
         self.lane = (1 << bits) - 1
         self.folds = [bits << power for power in range(math.frexp(width - 1)[1])]
         self.roundings: dict[int, tuple[int, int, int]] = {}

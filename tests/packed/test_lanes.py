@@ -162,6 +162,11 @@ class Twins(Case):
         error = math.dist(flat(got.floats()), flat(matrix.product(a, b))) / 30
         self.assertTrue(error < got.variance**0.5 < 3 * error)
 
+    def test_rounding_has_no_bias(self):
+        a = lanes([list(range(-64, 64))], 32)
+        for shift in (1, 2, 3):
+            self.assertEqual(sum(a.shifted(shift).floats()[0]), -64)
+
     def test_it_acts_as_a_list_of_rows_that_may_be_edited(self):
         a = matrix.transposed(float_lanes([[1.0, 2.0]], NARROW))
         self.assertEqual(list(pickle.loads(pickle.dumps(a))), [[1], [2]])
