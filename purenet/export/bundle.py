@@ -45,6 +45,8 @@ def bundle_text(names: Sequence[str] = (), fast: bool = False) -> str:
     statements = [node for piece in pieces for node in piece]
     keywords = keywords_in(ast.Module(statements, []))
     bases = {ast.unparse(b) for n in statements if isinstance(n, ast.ClassDef) for b in n.bases}
+    calls = [n for n in ast.walk(ast.Module(statements, [])) if isinstance(n, ast.Call)]
+    spread = {ast.unparse(n.func) for n in calls if any(not word.arg for word in n.keywords)}
     needs = list(map(names_from_outside, pieces))
     offered: set[str] = set()
     program = ast.parse(
@@ -57,7 +59,7 @@ def bundle_text(names: Sequence[str] = (), fast: bool = False) -> str:
     for i, piece in enumerate(pieces):
         results = names_defined(*piece) & public.union(*needs[i + 1 :])
         function, call = enclosed(piece, offered, results, public, {})
-        shorten_names(function, public | bases, keywords)
+        shorten_names(function, public | bases | spread, keywords)
         program += [function, call]
         offered |= results
     command = " ".join(["purenet bundle OUT.py", *names, *["--fast"] * fast])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .lanes import Lanes
 from .sparse import SparseLanes
-from .words import joined, picker
+from .words import joined, picker, strided
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -66,9 +66,11 @@ def lanes_transposed(a: Lanes) -> Lanes:
     if isinstance(a, Transposed):
         return a.source
     width = a.layout.width
-    return Transposed(
-        a, width, a.height, lambda cells: joined([cells[j::width] for j in range(width)])
-    )
+
+    def by_columns(cells: Cells) -> Cells:
+        return joined([strided(cells, j, width) for j in range(width)])
+
+    return Transposed(a, width, a.height, by_columns)
 
 
 def remembered(a: Lanes, key: object, height: int, width: int, arrange: Arrange) -> Lanes:

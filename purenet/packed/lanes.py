@@ -16,7 +16,7 @@ from __future__ import annotations
 
 from math import frexp, inf, sqrt
 
-from .words import cells_of, lengths_of, weighted_sums, words_of
+from .words import cells_of, lengths_of, strided, weighted_sums, words_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -70,6 +70,7 @@ class Lanes:
         return cells_of(self.words(), self.layout)
 
     def counts(self) -> list[int]:
+        """The cells, in the form that is quickest to read twice."""
         if self.own_counts is None:
             cells = self.cells()
             self.own_counts = cells.tolist() if hasattr(cells, "tolist") else cells
@@ -81,13 +82,13 @@ class Lanes:
 
     def columns(self) -> Iterable[Sequence[int]]:
         counts, width = self.counts(), self.layout.width
-        return (counts[j::width] for j in range(width))
+        return (strided(counts, j, width) for j in range(width))
 
     def floats(self) -> Matrix:
         if self.exact:
             return list(map(list, self.exact))
         step, width, cells = self.step, self.layout.width, self.cells()
-        if self.height <= 128:
+        if len(cells) <= 2048:
             flat = [step * count for count in cells]
             return [flat[at : at + width] for at in range(0, len(flat), width)]
         rows = (cells[at : at + width] for at in range(0, len(cells), width))
@@ -156,7 +157,7 @@ class Lanes:
     def weighted_sums(self, words: list[int]) -> list[int]:
         """For each of our rows, Σ count·word."""
         counts = self.counts()
-        sample, usual = counts[:: 2 * (len(counts) >> 6) + 1], counts[0]
+        sample, usual = strided(counts, 0, 2 * (len(counts) >> 6) + 1), counts[0]
         if usual and 2 * sample.count(usual) > len(sample) > 8:
             # A background that is not 0, as in centred images: count from there instead.
             rows, start = ([c - usual for c in row] for row in self.rows()), usual * sum(words)

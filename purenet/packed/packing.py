@@ -7,7 +7,7 @@ from math import frexp, inf, sqrt
 from ..checks.inputs import ByteRows, SparseRows
 from .lanes import Lanes
 from .sparse import SparseLanes, places_of
-from .words import joined, lengths_of, rounded
+from .words import joined, lengths_of, rounded, words_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,7 +41,11 @@ def float_lanes(rows: Any, like: Layout, is_factor: bool = False) -> Lanes:
     lanes = Lanes(None, height, layout, step, int(tallest / step) + 1, step * step / 12)
     lanes.tallest = tallest / step + 0.5 * sqrt(height)  # rounding may add that
     lanes.measured = lanes.bound if height <= 32 else 0, lanes.tallest
-    lanes.own_cells = joined([rounded(block, step, layout.bits) for block in blocks])
+    if height <= 32:
+        lanes.own_cells = rounded(rows, step, layout.bits)
+    else:
+        parts_in_words = [words_of(rounded(block, step, layout.bits), layout) for block in blocks]
+        lanes.own_words = [word for words in parts_in_words for word in words]
     return lanes
 
 

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
     from typing import Any
 
-    Cells = Any  # an array where there is the whole standard library, and otherwise a list
+    Cells = Any  # an array, or a list
 
 HAS_LIBRARY = HAS_ARRAY = HAS_COMPRESS = IS_COMPILED = False
 try:
@@ -129,8 +129,7 @@ def cells_of(words: list[int], layout: Layout) -> Cells:
     tops, size, width, bits = layout.tops, layout.size, layout.width, layout.bits
     if HAS_ARRAY:
         rows = [(word + tops ^ tops).to_bytes(size, "little") for word in words]
-        cells = array(layout.code, b"".join(rows))
-        return cells if HAS_LIBRARY else list(cells)
+        return array(layout.code, b"".join(rows))
     lane, top, block = layout.lane, 1 << bits - 1, (1 << bits * BLOCK) - 1
     starts = range(0, width, BLOCK)
     blocks = [(bits * j, list(range(0, bits * min(BLOCK, width - j), bits))) for j in starts]
@@ -138,14 +137,17 @@ def cells_of(words: list[int], layout: Layout) -> Cells:
     return [(part >> shift & lane) - top for part, shifts in parts for shift in shifts]
 
 
+def strided(cells: Cells, start: int, stride: int) -> Cells:
+    if HAS_ARRAY and not HAS_LIBRARY:  # MicroPython's arrays cannot
+        return [cells[i] for i in range(start, len(cells), stride)]
+    return cells[start::stride]
+
+
 def joined(parts: list[Cells]) -> Cells:
     """Several runs of cells as one. `bytes` are cells too, from 0 to 255."""
     if HAS_LIBRARY:
         return array(getattr(parts[0], "typecode", "B"), b"".join(parts))
-    cells: list[int] = []
-    for part in parts:
-        cells.extend(part)
-    return cells
+    return [count for part in parts for count in part]
 
 
 def rounded(values: Iterable[Iterable[float]], step: float, bits: int) -> Cells:
@@ -235,7 +237,7 @@ def picker(places: list[int], size: int) -> Callable[[Cells], Cells]:
 
     def pick_cells(cells: Cells) -> Cells:
         if not HAS_LIBRARY:
-            padded = [cells[at : at + size] + [0] for at in range(0, len(cells), size)]
+            padded = [list(cells[at : at + size]) + [0] for at in range(0, len(cells), size)]
             return [row[i] for row in padded for i in places]
         unit = cells.itemsize
         if unit not in cutters:
