@@ -6,7 +6,7 @@ from .checks.arguments import check_rows
 from .data import Examples
 from .layers import Checkpoint
 from .losses import batch_loss, choose_loss
-from .network import backward_pass, forward_pass
+from .network import backward_pass, forward_pass, quickened
 from .rng import Rng
 
 TYPE_CHECKING = False
@@ -37,19 +37,19 @@ def check_gradients(net: Sequential, x: Data, y: Data, loss: str | Loss | None =
     """
     x, function = [list(row) for row in check_rows(x, "x")], choose_loss(loss, net.output)
     net.set_weights(net.weights, net.biases)  # so that no two rows are one list
-    data, steps = Examples(net, x, y, function), net.steps_for(function, training=True)
+    data, steps = Examples(net, x, y, function), quickened(net, net.steps_for(function, True))
     restore = restorer(net)
 
     def run() -> tuple[list[Rows], float, Matrix]:
         restore()
-        tape = forward_pass(net.quickened(steps), x)
+        tape = forward_pass(steps, x)
         value, d = batch_loss(function, tape[-1], data.y, data.importance)
         return tape, value, d
 
     net.set_training(True)
     try:
         tape, value, d = run()
-        (dw, db), dx = backward_pass(net.quickened(steps), tape, d, to_inputs=True, frozen=True)
+        (dw, db), dx = backward_pass(steps, tape, d, to_inputs=True, frozen=True)
         if abs(run()[1] - value) > 0:
             raise ValueError(
                 "a layer gives other outputs each time, so nudging shows nothing: "

@@ -52,8 +52,9 @@ class Layer:
         """If the layer learns: dW and db, shaped as `w` and `b` (so [] for one that it lacks)."""
         raise NotImplementedError(f"{type(self).__name__} needs a gradients(x, d_output)")
 
-    def learns(self, even_if_frozen: bool = False) -> bool:
-        return (self.trainable or even_if_frozen) and bool(self.w or self.b)
+    def learns(self, frozen: bool = False) -> bool:
+        """Whether it has weights or biases, and is trainable (or `frozen` ones count too)."""
+        return (self.trainable or frozen) and bool(self.w or self.b)
 
 
 class Dense(Layer):

@@ -56,11 +56,12 @@ def backward_pass(
     """
     dw: list[Rows] = []
     db: list[Vector] = []
-    learning = [i for i, step in enumerate(steps) if step.learns(frozen)]
-    first = 0 if to_inputs else min(learning + [len(steps)])
+    first = 0
+    while not (to_inputs or first == len(steps) or steps[first].learns(frozen)):
+        first += 1
     for i in range(len(steps) - 1, first - 1, -1):
         step, x, output = steps[i], tape[i], tape[i + 1]
-        if i in learning:
+        if step.learns(frozen):
             w_gradient, b_gradient = step.gradients(x, d)
             dw, db = [w_gradient] + dw, [b_gradient] + db
         if i > first or to_inputs:
@@ -181,38 +182,20 @@ class Sequential:
     def predict(self, x: Data) -> Matrix:
         """One row of outputs for each row of x."""
         x = check_inputs(x, self.sizes[0], allow_none=True)
-        outputs = self.outputs(self.ready_steps(), x, tolerance=1e-7)
+        outputs = outputs_of(self, self.ready_steps(), x, tolerance=1e-7)
         return [check_outputs(row, i) for i, row in enumerate(outputs)]
-
-    def outputs(self, steps: list[Layer], x: Inputs, tolerance: float) -> Matrix:
-        """The last step's outputs. If the network is fast, they may be off by `tolerance`."""
-        if self.fast:
-            return fast_outputs(forward_pass, steps, BUILT_IN, self.chunks(x), tolerance)
-        tapes = map(lambda chunk: forward_pass(steps, chunk.lists()), self.chunks(x))  # noqa: C417
-        return [list(row) for tape in tapes for row in tape[-1]]
-
-    def chunks(self, x: Inputs) -> list[Inputs]:
-        """A few hundred rows at a time, so that the tape stays small."""
-        count = len(x.rows)
-        parts = -(-count // max(1, min(512, 400_000 // max(self.sizes))))
-        return [x.some(range(count * i // parts, count * (i + 1) // parts)) for i in range(parts)]
-
-    def quickened(self, steps: list[Layer]) -> list[Layer]:
-        if self.fast:
-            return in_floats(steps, BUILT_IN)
-        return steps
 
     def layer_outputs(self, x: Data) -> list[Matrix]:
         """A matrix for each layer: its outputs, after its activation."""
-        steps, x = self.quickened(self.ready_steps()), check_inputs(x, self.sizes[0])
-        tapes = [forward_pass(steps, chunk.lists()) for chunk in self.chunks(x)]
+        steps, x = quickened(self, self.ready_steps()), check_inputs(x, self.sizes[0])
+        tapes = [forward_pass(steps, chunk.lists()) for chunk in in_chunks(self, x)]
         return [[list(row) for tape in tapes for row in tape[end]] for end in self.ends]
 
     def loss(self, x: Data, y: Data, loss: str | Loss | None = None) -> float:
         """The mean loss over the rows of x."""
         loss = choose_loss(loss, self.output)
         data = Examples(self, x, y, loss)
-        outputs = self.outputs(self.steps_for(loss), data.x, tolerance=0.0)
+        outputs = outputs_of(self, self.steps_for(loss), data.x, tolerance=0.0)
         return batch_loss(loss, outputs, data.y, data.importance)[0]
 
     def evaluate(
@@ -224,7 +207,7 @@ class Sequential:
         return self.measure(data, loss, Measures(self.output, loss, data.y, metrics, "mae"))
 
     def measure(self, data: Examples, loss: Loss, measures: Measures) -> dict[str, float]:
-        outputs = self.outputs(self.steps_for(loss), data.x, tolerance=1e-5)
+        outputs = outputs_of(self, self.steps_for(loss), data.x, tolerance=1e-5)
         measures.add(batch_loss(loss, outputs, data.y, data.importance)[0], outputs, data.y)
         return measures.figures()
 
@@ -232,21 +215,12 @@ class Sequential:
         self, x: Data, y: Data, loss: str | Loss | None = None
     ) -> tuple[list[Matrix], list[Vector]]:
         """The gradient of that loss: (dW for each layer that has weights, db likewise)."""
-        dw, db = self.all_gradients(x, y, loss, False)[0]
+        dw, db = all_gradients(self, x, y, loss, False)[0]
         return [list(map(list, matrix)) for matrix in dw], db
 
     def input_gradients(self, x: Data, y: Data, loss: str | Loss | None = None) -> Matrix:
         """dX: how fast that loss grows with each input of each row."""
-        return list(map(list, self.all_gradients(x, y, loss, True)[1]))
-
-    def all_gradients(
-        self, x: Data, y: Data, loss: str | Loss | None, to_inputs: bool
-    ) -> tuple[Gradients, Rows]:
-        loss = choose_loss(loss, self.output)
-        data, steps = Examples(self, x, y, loss), self.quickened(self.steps_for(loss))
-        tape = forward_pass(steps, data.x.lists())
-        d = batch_loss(loss, tape[-1], data.y, data.importance)[1]
-        return backward_pass(steps, tape, d, to_inputs, frozen=True)
+        return list(map(list, all_gradients(self, x, y, loss, True)[1]))
 
     def set_weights(self, weights: Data, biases: Data) -> None:
         """Take a copy of these, which may be arrays."""
@@ -272,6 +246,38 @@ class Sequential:
 
     def __getattr__(self, name: str) -> Any:
         raise no_such_method(name)
+
+
+def outputs_of(net: Sequential, steps: list[Layer], x: Inputs, tolerance: float) -> Matrix:
+    """The last step's outputs. If the network is fast, they may be off by `tolerance`."""
+    chunks = in_chunks(net, x)
+    if net.fast:
+        return fast_outputs(forward_pass, steps, BUILT_IN, chunks, tolerance)
+    return [list(row) for chunk in chunks for row in forward_pass(steps, chunk.lists())[-1]]
+
+
+def in_chunks(net: Sequential, x: Inputs) -> list[Inputs]:
+    """A few hundred rows at a time, so that the tape stays small."""
+    count = len(x.rows)
+    parts = -(-count // max(1, min(512, 400_000 // max(net.sizes))))
+    return [x.some(range(count * i // parts, count * (i + 1) // parts)) for i in range(parts)]
+
+
+def quickened(net: Sequential, steps: list[Layer]) -> list[Layer]:
+    """The same steps; for a fast network, with a quicker product of the same floats."""
+    if net.fast:
+        return in_floats(steps, BUILT_IN)
+    return steps
+
+
+def all_gradients(
+    net: Sequential, x: Data, y: Data, loss: str | Loss | None, to_inputs: bool
+) -> tuple[Gradients, Rows]:
+    loss = choose_loss(loss, net.output)
+    data, steps = Examples(net, x, y, loss), quickened(net, net.steps_for(loss))
+    tape = forward_pass(steps, data.x.lists())
+    d = batch_loss(loss, tape[-1], data.y, data.importance)[1]
+    return backward_pass(steps, tape, d, to_inputs, frozen=True)
 
 
 class Unquoted(str):

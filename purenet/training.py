@@ -87,7 +87,7 @@ class Engine:
     def batch(self, positions: list[int]) -> tuple[Rows, Matrix, Vector]:
         """The inputs, answers and importance of these rows."""
         x, y, importance = self.data.x, self.data.y, self.data.importance
-        return x.some(positions).lists(), pick(y, positions), pick(importance, positions)
+        return x.batch(positions), pick(y, positions), pick(importance, positions)
 
     def end_batch(self) -> None:
         pass

@@ -24,28 +24,27 @@ class Inputs:
         return len(self.rows)
 
     def __getitem__(self, i: int) -> Vector:
-        row = self.rows[i]
-        return row if isinstance(row, list) else list(row)
+        return self.expanded(self.rows[i])
+
+    def expanded(self, row: Any) -> Vector:
+        return list(row)
 
     def __iter__(self) -> Iterator[Vector]:
-        return iter(map(self.__getitem__, range(len(self.rows))))
+        return iter(map(self.expanded, self.rows))
+
+    def batch(self, positions: Sequence[int]) -> Matrix:
+        return [self.expanded(self.rows[i]) for i in positions]
 
     def some(self, positions: Sequence[int]) -> Inputs:
         return type(self)(pick(self.rows, positions), self.width)
 
     def lists(self) -> Matrix:
-        return list(self.__iter__())
+        return list(map(self.expanded, self.rows))
 
-    def check(self, name: str) -> None:
-        for i, row in enumerate(self.rows):
-            if not self.is_sound(row):
-                raise ValueError(f"{name}[{i}] must {self.wanted()}")
-
-    def is_sound(self, row: Any) -> bool:
-        return len(row) == self.width and (isinstance(row, bytes) or adds_up(row))
-
-    def wanted(self) -> str:
-        return f"have {self.width} finite numbers"
+    def fault(self, row: Any) -> str:
+        """What a row must do, if it does not."""
+        is_sound = len(row) == self.width and (isinstance(row, bytes) or adds_up(row))
+        return "" if is_sound else f"have {self.width} finite numbers"
 
 
 class SparseRows(Inputs):
@@ -55,17 +54,15 @@ class SparseRows(Inputs):
     [[0.0, 0.0, 1.5], [0.0, 0.0, 0.0]]
     """
 
-    def __getitem__(self, i: int) -> Vector:
-        row = [0.0] * self.width
-        for j, value in self.rows[i].items():
-            row[j] = value
-        return row
+    def expanded(self, row: Any) -> Vector:
+        dense = [0.0] * self.width
+        for j, value in row.items():
+            dense[j] = value
+        return dense
 
-    def is_sound(self, row: Any) -> bool:
-        return not row or (min(row) >= 0 and max(row) < self.width and adds_up(row.values()))
-
-    def wanted(self) -> str:
-        return f"map positions 0 to {self.width - 1} to finite numbers"
+    def fault(self, row: Any) -> str:
+        is_sound = not row or (min(row) >= 0 and max(row) < self.width and adds_up(row.values()))
+        return "" if is_sound else f"map positions 0 to {self.width - 1} to finite numbers"
 
 
 class ByteRows(Inputs):
@@ -75,14 +72,11 @@ class ByteRows(Inputs):
     [[0.0, 0.2, 1.0]]
     """
 
-    def __getitem__(self, i: int) -> Vector:
-        return [byte / 255 for byte in self.rows[i]]
+    def expanded(self, row: Any) -> Vector:
+        return [byte / 255 for byte in row]
 
-    def is_sound(self, row: Any) -> bool:
-        return isinstance(row, bytes) and len(row) == self.width
-
-    def wanted(self) -> str:
-        return f"be {self.width} bytes"
+    def fault(self, row: Any) -> str:
+        return "" if isinstance(row, bytes) and len(row) == self.width else f"be {self.width} bytes"
 
 
 def check_inputs(x: Data, width: int, name: str = "x", allow_none: bool = False) -> Inputs:
@@ -96,7 +90,9 @@ def check_inputs(x: Data, width: int, name: str = "x", allow_none: bool = False)
     if check_count(x.width, "width") != width or not (x.rows or allow_none):
         raise ValueError(f"{name} must have at least one row, and a width of {width}")
     inputs: Inputs = x
-    inputs.check(name)
+    for i, row in enumerate(inputs.rows):
+        if fault := inputs.fault(row):
+            raise ValueError(f"{name}[{i}] must {fault}")
     return inputs
 
 

@@ -18,7 +18,11 @@ from .source import names_defined
 
 SHORT_NAMES = [*ascii_letters, *map("".join, product(ascii_letters, repeat=2))]
 OWN = "own "  # marks a variable that is yet to get its short name
-STRING_OR_SPACE = re.compile(r"""('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")|(?<!\w) | (?!\w)""")
+STRING_OR_SPARE = re.compile(
+    r"""('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")"""
+    r"|(?<!\w) | (?!\w)"  # a space beside a sign
+    r"|(?<=\d\.)0(?!\w| \w)|(?<![\w.])0(?=\.\d*[1-9])"  # the 0 of 1.0, and of 0.5
+)
 
 
 def shorten_names(function: ast.FunctionDef, public: set[str], keywords: set[str]) -> None:
@@ -73,9 +77,9 @@ def squeezed(text: str) -> str:
     lines: list[tuple[int, str, bool]] = []  # the depth, the code, and whether it is simple
     for line in filter(None, text.split("\n")):
         depth = (len(line) - len(line.lstrip())) // 4
-        code = STRING_OR_SPACE.sub(lambda found: found[1] or "", line.strip())
+        code = STRING_OR_SPARE.sub(lambda found: found[1] or "", line.strip())
         code = without_brackets(code)
-        simple = not code.endswith(":")
+        simple = not code.endswith(":") and not code.startswith("@")
         if simple and lines and lines[-1][0] == depth and lines[-1][2]:
             code = f"{lines.pop()[1]};{code}"
         lines.append((depth, code, simple))

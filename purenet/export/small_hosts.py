@@ -16,16 +16,16 @@ STAND_INS = {
 def square_up(net):
     if net.weights is None:
         for layer in net.learners:
-            layer.w, layer.b = as_lists(layer.w), as_list(layer.b, "biases")
-        net.weights = [layer.w for layer in net.learners]
-        net.biases = [layer.b for layer in net.learners]
-    else:
-        for name, each, last in zip("wb", (net.weights, net.biases), net.squared):
-            for k, value in enumerate(check_one_each(each, "them", len(last))):
-                if value is not last[k]:
-                    setattr(net.learners[k], name, value)
-                each[k] = getattr(net.learners[k], name)
-    net.squared = net.weights[:], net.biases[:]
+            layer.w, layer.b = as_lists(layer.w), list(layer.b)
+        net.weights, net.biases = [[getattr(s, name) for s in net.learners] for name in "wb"]
+        net.last = net.weights, net.biases
+    for name, each, last in zip("wb", (net.weights, net.biases), net.last):
+        check_one_each(each, "them", len(last))
+        for k, layer in enumerate(net.learners):
+            if each[k] is not last[k]:
+                setattr(layer, name, each[k])
+            each[k] = getattr(layer, name)
+    net.last = net.weights[:], net.biases[:]
 """,
 }
 FIRST_LINES = {

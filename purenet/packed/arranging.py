@@ -50,6 +50,10 @@ class Arranged(Lanes):
 class Transposed(Arranged):
     """As the left side of a product, it shares its source's counts, and reads them by columns."""
 
+    def make_cells(self) -> Cells:
+        cells, height = self.source.cells(), self.height
+        return joined([strided(cells, j, height) for j in range(height)])
+
     def counts(self) -> list[int]:
         return self.source.counts()
 
@@ -61,16 +65,14 @@ class Transposed(Arranged):
 
 
 def lanes_transposed(a: Lanes) -> Lanes:
+    """Only products ask for this, so it takes the rounding that the forward one has paid for."""
     if isinstance(a, SparseLanes):
         return a.transposed()
-    if isinstance(a, Transposed):
-        return a.source
-    width = a.layout.width
+    return Transposed(a.smaller or a, a.layout.width, a.height, unmoved)
 
-    def by_columns(cells: Cells) -> Cells:
-        return joined([strided(cells, j, width) for j in range(width)])
 
-    return Transposed(a, width, a.height, by_columns)
+def unmoved(cells: Cells) -> Cells:
+    return cells
 
 
 def remembered(a: Lanes, key: object, height: int, width: int, arrange: Arrange) -> Lanes:
@@ -90,7 +92,7 @@ def alias_of(a: Lanes) -> Lanes:
 
 
 def lanes_reshaped(a: Lanes, width: int) -> Lanes:
-    return remembered(a, width, a.height * a.layout.width // width, width, lambda cells: cells)
+    return remembered(a, width, a.height * a.layout.width // width, width, unmoved)
 
 
 def flat_places(windows: Places) -> list[int]:

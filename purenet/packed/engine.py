@@ -10,8 +10,8 @@ from ..checks.arguments import pick
 from .lanes import Lanes
 from .packing import PackedRows, greatest, row_lengths, weight_lanes
 from .precision import FEW, bits_for_data, count_lost, scores_are_noisy
-from .steps import HAVE_PRODUCTS, in_floats, in_lanes, kind_of, products_of
-from .words import CAN_PACK, SUMPROD, Layout
+from .steps import HAVE_PRODUCTS, in_floats, in_lanes, kind_of, lanes_pay
+from .words import Layout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,16 +19,6 @@ if TYPE_CHECKING:
 
     from ..checks.types import Matrix, Rows, Vector
     from .steps import BuiltIn, Step
-
-LEAST_WORK = 1000 if SUMPROD else 400  # multiply-adds in a batch, for the average layer
-FEWEST_USES = 8  # of each weight, to repay packing it
-
-
-def training_pays(products: list[tuple[int, int, int]], rows: int, rows_per_packing: int) -> bool:
-    """Lanes pay if a batch is enough work, and weights are used a few times for each packing."""
-    work, weights = sum([m * k * n for m, k, n in products]), sum([k * n for _, k, n in products])
-    is_enough = work * rows > LEAST_WORK * len(products)
-    return CAN_PACK and is_enough and work * rows_per_packing >= FEWEST_USES * weights
 
 
 class FastEngine:
@@ -54,7 +44,7 @@ class FastEngine:
         self.last: list[Any] = []  # the weights, as the last step left them
         rows, bits = min(batch_size, len(data.y)), 0
         between_packings = epochs * len(data.y) if self.stays_packed else rows
-        if training_pays(products_of(layers, built_in), rows, between_packings):
+        if lanes_pay(layers, built_in, rows, between_packings):
             # Adam's steps are as long for a tiny gradient as for a large one, so that only the
             # bounded ones of a cross-entropy may be rounded. The absolute error's is only a sign.
             is_ours = rule and all(kind_of(layer, built_in) for layer in layers)
@@ -85,7 +75,7 @@ class FastEngine:
         data = self.data
         self.y, importance = pick(data.y, positions), pick(data.importance, positions)
         if not self.bits:
-            return data.x.some(positions).lists(), self.y, importance
+            return data.x.batch(positions), self.y, importance
         for layer, last in zip(self.packable, self.last):
             if not self.stays_packed and layer.trainable:
                 layer.w = layer.w.lend() if isinstance(layer.w, Lanes) else layer.w

@@ -2,9 +2,17 @@
 
 from __future__ import annotations
 
-from .arranging import lanes_add_patches, lanes_patches, lanes_reshaped, lanes_transposed
+from .arranging import (
+    Arranged,
+    Transposed,
+    lanes_add_patches,
+    lanes_patches,
+    lanes_reshaped,
+    lanes_transposed,
+)
 from .floats import Floats, float_product
 from .lanes import Lanes
+from .sparse import SparseLanes
 from .twins import (
     lanes_add_row,
     lanes_add_scaled,
@@ -60,19 +68,21 @@ def twinned_as(name: str) -> Callable[[Any], Any]:
     twin = TWINS[name]
 
     def decorate(definition: Any) -> Any:
-        def fork(*given: Any, **named: Any) -> Any:
+        def on_floats(a: Floats, *others: Any) -> Any:
+            return Floats(definition(a.rows, *others))
+
+        roads: dict[type, Any] = {
+            Floats: (lambda a, b: float_product(a.rows, b)) if name == "product" else on_floats
+        }
+        roads.update(dict.fromkeys((Lanes, SparseLanes, Arranged, Transposed), twin))
+
+        def fork(first: Any = None, second: Any = None, third: Any = None, **named: Any) -> Any:
+            road = roads.get(type(first), definition)
             if named:
-                return definition(*given, **named)
-            a = given[0]
-            if type(a) is list:
-                return definition(*given)
-            if isinstance(a, Lanes):
-                return twin(*given)
-            if not isinstance(a, Floats):
-                return definition(*given)
-            if name == "product":
-                return float_product(a.rows, given[1])
-            return Floats(definition(a.rows, *given[1:]))
+                return definition(*[v for v in (first, second, third) if v is not None], **named)
+            if second is None:  # a call with *arguments would take twice as long
+                return road(first)
+            return road(first, second) if third is None else road(first, second, third)
 
         return fork
 

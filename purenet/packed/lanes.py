@@ -72,7 +72,7 @@ class Lanes:
     def counts(self) -> list[int]:
         """The cells, in the form that is quickest to read twice."""
         if self.own_counts is None:
-            cells = self.cells()
+            cells = self.own_cells or self.cells()
             self.own_counts = cells.tolist() if hasattr(cells, "tolist") else cells
         return self.own_counts
 
@@ -81,6 +81,8 @@ class Lanes:
         return zip(*[iter(self.counts())] * self.layout.width)
 
     def columns(self) -> Iterable[Sequence[int]]:
+        if self.height <= 64:  # for short ones, the cost of each slice would tell
+            return zip(*self.rows())
         counts, width = self.counts(), self.layout.width
         return (strided(counts, j, width) for j in range(width))
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from .packing import PackedRows, float_lanes, greatest, row_lengths
-from .steps import HAVE_PRODUCTS, in_floats, in_lanes, kind_of, products_of
-from .words import CAN_PACK, Layout
+from .steps import HAVE_PRODUCTS, in_floats, in_lanes, kind_of, lanes_pay
+from .words import Layout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     Forward = Callable[[list[Step], Any], list[Any]]
 
 DEVIATIONS = 5  # of the noise at the worst row and the worst output, which no error exceeds
-FEWEST_ROWS, FEWEST_WEIGHTS = 24, 400  # that repay packing the weights, and a layer's bookkeeping
 
 
 def fast_outputs(
@@ -29,27 +28,21 @@ def fast_outputs(
     outputs: Matrix = []
     count = sum([len(chunk.rows) for chunk in chunks])
     quick = None
-    if tolerance and predicting_pays(steps, built_in, count):
+    # How a user's own layer magnifies an error is unknown. And with no backward pass to share the
+    # cost, and lanes twice as wide, it takes about three times the rows for them to pay.
+    is_ours = all(kind_of(step, built_in) for step in steps)
+    if tolerance and is_ours and lanes_pay(steps, built_in, count / 3, count / 3):
         quick = LanePredictor(forward, steps, built_in, tolerance)
     for chunk in chunks:
         rows: list[Any] = quick.outputs(chunk) if quick else [None] * len(chunk.rows)
         unsure = [i for i, row in enumerate(rows) if row is None]
         if unsure:
-            for i, row in zip(unsure, forward(exact, chunk.some(unsure).lists())[-1]):
+            for i, row in zip(unsure, forward(exact, chunk.batch(unsure))[-1]):
                 rows[i] = list(row)
         if 2 * len(unsure) > len(rows):
             quick = None  # it is only costing time
         outputs += rows
     return outputs
-
-
-def predicting_pays(steps: list[Step], built_in: BuiltIn, count: int) -> bool:
-    """Nothing is known of how a user's own layer magnifies an error, so it gets floats."""
-    products = products_of(steps, built_in)
-    work = sum([m * k * n for m, k, n in products])
-    uses = count * work / (sum([k * n for _, k, n in products]) or 1)
-    is_ours = all(kind_of(step, built_in) for step in steps)
-    return CAN_PACK and is_ours and uses >= FEWEST_ROWS and work >= FEWEST_WEIGHTS * len(products)
 
 
 class LanePredictor:

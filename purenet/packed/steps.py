@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 HAVE_PRODUCTS = ("Dense", "Conv2D")
 STEEPEST = {"Sigmoid": 0.25, "Tanh": 1.0, "Softmax": 1.0}  # these work on floats, entry by entry
+LEAST_WORK = 1100 if SUMPROD else 550  # sumprod makes floats twice as quick
+FEWEST_USES = 8
 
 
 def kind_of(step: Step, built_in: BuiltIn) -> str:
@@ -91,7 +93,7 @@ class Exit:
 
     connected = None
 
-    def learns(self, even_if_frozen: bool) -> bool:
+    def learns(self, frozen: bool) -> bool:
         return False
 
     def forward(self, x: Lanes) -> Rows:
@@ -113,10 +115,14 @@ def in_lanes(steps: list[Step], built_in: BuiltIn, list_gradients: bool) -> list
     return result + [Exit()]
 
 
-def products_of(steps: list[Step], built_in: BuiltIn) -> list[tuple[int, int, int]]:
-    """For one example, the (m, k, n) of each layer's product."""
-    return [
+def lanes_pay(steps: list[Step], built_in: BuiltIn, rows: float, rows_per_packing: float) -> bool:
+    """Lanes pay if the average layer has a few hundred multiply-adds to do in a batch, beyond two
+    for each number that goes in or out; and if weights are used a few times for each packing."""
+    products = [  # the (m, k, n) of each, for one row
         (len(step.windows.places) if hasattr(step, "windows") else 1, len(step.w), step.units)
         for step in steps
         if kind_of(step, built_in) in HAVE_PRODUCTS
     ]
+    spare = rows * sum([m * (k * n - 2 * (k + n)) for m, k, n in products])
+    uses = sum([(m * rows_per_packing - FEWEST_USES) * k * n for m, k, n in products])
+    return CAN_PACK and spare > LEAST_WORK * len(products) and uses >= 0

@@ -20,8 +20,8 @@ def lanes_used():
 
 
 def in_lanes():
-    return mock.patch("purenet.packed.engine.training_pays", return_value=True)
+    return mock.patch("purenet.packed.engine.lanes_pay", return_value=True)
 
 
 def in_floats():
-    return mock.patch("purenet.packed.engine.training_pays", return_value=False)
+    return mock.patch("purenet.packed.engine.lanes_pay", return_value=False)
