@@ -118,11 +118,16 @@ def in_lanes(steps: list[Step], built_in: BuiltIn, list_gradients: bool) -> list
 def lanes_pay(steps: list[Step], built_in: BuiltIn, rows: float, rows_per_packing: float) -> bool:
     """Lanes pay if the average layer has a few hundred multiply-adds to do in a batch, beyond two
     for each number that goes in or out; and if weights are used a few times for each packing."""
-    products = [  # the (m, k, n) of each, for one row
+    products = products_of(steps, built_in)
+    spare = rows * sum([m * (k * n - 2 * (k + n)) for m, k, n in products])
+    uses = sum([(m * rows_per_packing - FEWEST_USES) * k * n for m, k, n in products])
+    return CAN_PACK and spare > LEAST_WORK * len(products) and uses >= 0
+
+
+def products_of(steps: list[Step], built_in: BuiltIn) -> list[tuple[int, int, int]]:
+    """For one row, the (m, k, n) of each layer's product."""
+    return [
         (len(step.windows.places) if hasattr(step, "windows") else 1, len(step.w), step.units)
         for step in steps
         if kind_of(step, built_in) in HAVE_PRODUCTS
     ]
-    spare = rows * sum([m * (k * n - 2 * (k + n)) for m, k, n in products])
-    uses = sum([(m * rows_per_packing - FEWEST_USES) * k * n for m, k, n in products])
-    return CAN_PACK and spare > LEAST_WORK * len(products) and uses >= 0

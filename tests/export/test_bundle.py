@@ -3,6 +3,7 @@
 import ast
 import builtins
 import dis
+import random
 import shutil
 import types
 import zipapp
@@ -15,7 +16,7 @@ from purenet.export.shortening import squeezed
 from purenet.export.source import names_defined, pure_files, source_text
 
 from ..helpers import scenario
-from ..helpers.common import ROOT, fruit, python
+from ..helpers.common import ROOT, fruit, python, random_rows
 from ..outside.hosts import bundle_of, without_imports
 from ..test_purity import SCENARIO, ScenarioCase
 
@@ -90,6 +91,21 @@ class Bundle(ScenarioCase):
         self.assertRaisesRegex(
             NotImplementedError, "bundle DigitReader", names["from_dict"], reader
         )
+
+    def test_fast_adds_the_lanes_and_changes_little_else(self):
+        script = "net = MLP([40, 32, 2]); fit(net, x, y, epochs=1); result = net.predict(x)"
+        x, results = random_rows(random.Random(0), 64, 40), []
+        for fast in (False, True):
+            names = {"x": x, "y": [0, 1] * 32}
+            exec(bundle_text(["MLP", "fit"], fast) + script, names)
+            results.append(names["result"])
+        self.assertNotEqual(*results)
+        self.assert_close(*results, 0.01)
+
+    def test_the_weights_and_the_layers_stay_square(self):
+        net = pasted("MLP", "fit")["MLP"]([1, 1], output="linear")
+        net.weights[0], net.layers[0].b = [[2.0]], [1.0]
+        self.assertEqual((net.predict([[3]]), net.layers[0].w, net.biases), ([[7]], [[2]], [[1]]))
 
     def test_an_unknown_name_is_refused(self):
         self.assert_refuses("did you mean MLP?", bundle_text, ["mlp"])
