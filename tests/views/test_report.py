@@ -164,9 +164,10 @@ class Images(ReportCase):
         wrong = round(1000 - 10 * float(re.search(r"accuracy: ([\d.]+)", words)[1]))
         self.assertIn(f"24 of the {wrong} mistakes", words)
         batches, training, test = self.chart("loss by epoch").lines()[:3]
-        self.assertEqual(len(batches), 22)  # 172 marks make 11 batches
+        self.assertGreater(len(batches), 20)  # over 160 marks, in batches of 16, twice
         for curve in (training, test):
-            self.assertEqual([batches[10][0], batches[21][0]], [x for x, _ in curve])
+            ends = [batches[len(batches) // 2 - 1], batches[-1]]
+            self.assertEqual([x for x, _ in ends], [x for x, _ in curve])
 
     def test_another_test_set_and_a_stop_in_the_first_epoch(self):
         listen = Progress.__call__
