@@ -79,7 +79,11 @@ class OnSmallHosts:
 
     @needs_program("micropython")
     def test_micropython(self):
-        self.check(lambda script: in_program(script, "micropython"))
+        def run(script):  # all but the whole bundle must fit the default heap
+            heap = ["-X", "heapsize=4M"] if script.startswith(hosts.bundle_of()) else []
+            return in_program(script, "micropython", *heap)
+
+        self.check(run)
 
     @needs("pydantic_monty")
     def test_monty(self):
