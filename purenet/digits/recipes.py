@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..checks.inputs import ByteRows
 from ..convolution import Conv2D, Flatten, MaxPool2D
 from ..layers import Dense
 from ..network import Sequential
@@ -155,7 +156,10 @@ def recipe_optimizer(recipe: Recipe, x: Grid) -> LayerAdam:
     if recipe["convolutions"] or settings["features"] == "directions":
         return LayerAdam(rate, final_rate=0.0)
     if settings["frame"] == "upright":
-        return MeanImageAdam(rate, x[:200])
+        return MeanImageAdam(
+            rate,
+            x.some(range(min(200, len(x.rows)))).lists() if isinstance(x, ByteRows) else x[:200],
+        )
     is_filled = settings["frame"] in ("object", "whole")
     return (CentredAdam if is_filled else LayerAdam)(rate, final_rate=0.0)
 

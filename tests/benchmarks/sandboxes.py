@@ -1,4 +1,4 @@
-"""Training speed in each host that is installed, and the baseline's where it can run too.
+"""Training speed in each host that is installed.
 
 `python -m tests.benchmarks.sandboxes penguins.csv species` measures training in slices.
 """
@@ -12,18 +12,18 @@ from pathlib import Path
 from ..outside import hosts, slices
 
 SETUP = """
-from purenet import MLP, fit
-from purenet.digits import make_digits
+from purenet import MLP, SGD, Adam, LayerAdam, fit
+from purenet.digits import make_digits, train_reader
 x, y = make_digits(32)
+table = [[v - 0.3 + i / 999 for v in row[100:108]] for i, row in enumerate(x)]
+result = 1
 """
-TRAIN = "fit(MLP([256, 64, 10]), x, y, epochs={})\nresult = 1"
-SIDE_BY_SIDE = """
-from types import SimpleNamespace
-from tests.benchmarks.engine import OTHER_SHAPES, WORKLOADS, training_times
-options = SimpleNamespace(yardstick=None, slice=0, rounds={})
-times = [training_times(options, *workload) for workload in WORKLOADS[2:] + OTHER_SHAPES[1:]]
-result = [round(each["baseline"] / each["purenet"], 2) for each in times]
-"""
+JOBS = {  # each takes the number of epochs
+    "digits, momentum": "fit(MLP([256, 64, 10]), x, y, optimizer=SGD(0.01, 0.9), epochs={})",
+    "digits, LayerAdam": "fit(MLP([256, 64, 10]), x, y, optimizer=LayerAdam(), epochs={})",
+    "digits, Adam": "fit(MLP([256, 64, 10]), x, y, optimizer=Adam(), epochs={})",
+    "table, LayerAdam": "fit(MLP([8, 64, 32, 10]), table, y, optimizer=LayerAdam(), epochs={})",
+}
 
 
 def cpu_seconds():
@@ -31,16 +31,21 @@ def cpu_seconds():
     return sum(os.times()[:4])
 
 
-def rows_a_second(run):
-    """From the difference between a long run and a short one, so that start-up does not count."""
-    seconds, epochs = [], 2
-    run(SETUP + TRAIN.format(0))  # imports and the bundle are paid for once
-    while len(seconds) < 2 or seconds[-1] - seconds[0] < 1.5:
-        epochs = 2 * epochs if seconds else 2
-        start = cpu_seconds()
-        run(SETUP + TRAIN.format(epochs))
-        seconds.append(cpu_seconds() - start)
-    return 320 * (epochs - 2) / (seconds[-1] - seconds[0])
+def seconds_for(run, job):
+    start = cpu_seconds()
+    run(SETUP + job)
+    return cpu_seconds() - start
+
+
+def speeds(run):
+    """From the difference between a long run and an empty one, so that start-up does not count."""
+    idle = min(seconds_for(run, "") for _ in range(3))
+    for job in JOBS.values():
+        epochs = 4
+        while (seconds := seconds_for(run, job.format(epochs)) - idle) < 0.5 + idle / 2:
+            epochs *= 3
+        yield f"{320 * epochs / seconds:,.0f}"
+    yield f"{seconds_for(run, 'train_reader()') - idle:.1f}"
 
 
 def rows(options):
@@ -54,18 +59,9 @@ def rows(options):
         small["MicroPython"] = lambda s: hosts.in_program(hosts.bundled(s), "micropython", *heap)
     if importlib.util.find_spec("pydantic_monty"):
         small["Monty"] = lambda s: hosts.in_monty(hosts.bundled(s))
-    if importlib.util.find_spec("smolagents"):
-        small["smolagents"] = hosts.in_smolagents
-    if importlib.util.find_spec("RestrictedPython"):
-        small["RestrictedPython"] = hosts.in_restricted_python
-    yield (
-        "host",
-        "rows a second (digits, 256-64-10)",
-        "× baseline, by workload",
-    )
+    yield "host", *(f"{job}: rows a second" for job in JOBS), "train_reader(), seconds"
     for name, run in {**full, **small}.items():
-        ratios = run(SIDE_BY_SIDE.format(options.rounds)) if name in full else []
-        yield name, f"{rows_a_second(run):,.0f}", " ".join(map(str, ratios))
+        yield name, *speeds(run)
 
 
 def in_slices(path, target):

@@ -30,7 +30,7 @@ class ShownFigures(Case):
         """At a rate of 0 the network stands still, so the same digits give the same figures."""
         recipe = {**QUICK, "per_class": 3, "non_digits": 0.5, "rate": 0, "epochs": 2}
         training, told = training_on_digits({**recipe, "batch_size": 48}, 0), []
-        x, y = training.x[:33], [row.index(max(row)) for row in training.y[:33]]
+        x, y = training.x.lists()[:33], [row.index(max(row)) for row in training.y[:33]]
         self.assertEqual((y.count(1), y.count(7), len(training.y)), (6, 3, 48))
         history = training.train(lambda now: told.append(now["batch_loss"]), (x, y))
         outputs = training.reader.net.predict(x)

@@ -82,6 +82,9 @@ class ReaderTraining:
         others = recipe_non_digits(recipe, int(len(x) * recipe["non_digits"]), self.seed, runner)
         self.x, self.non_digits = self.x + others, len(others)
         self.y += [[1 / self.count] * self.count] * len(others)
+        if recipe["settings"]["features"] == "pixels":  # as bytes, they train faster in less memory
+            rows = [bytes([int(255 * v + 0.5) if v else 0 for v in row]) for row in self.x]
+            self.x = ByteRows(rows, len(rows[0]))
 
     def train(
         self,
