@@ -39,7 +39,7 @@ def frame_of(table):
             columns[name] = Series(read_numbers(role, table, name), dtype=float)
         if kind == "date":
             dates = to_datetime(columns[name], unit="D").dt
-            for part in ("weekday", "month", "day", "dayofyear", "hour"):
+            for part in ("day_of_week", "month", "day", "day_of_year", "hour"):
                 columns[f"{name} {part}"] = getattr(dates, part)
     return DataFrame(columns)
 
