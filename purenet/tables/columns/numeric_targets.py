@@ -43,10 +43,10 @@ def wild_rows(values: Vector) -> list[int]:
 def plan_values(values: Vector, columns: list[Encoded]) -> Scale:
     mean, deviation = mean_and_deviation(values)
     scale: Scale = {"center": mean, "scale": deviation, "line": []}
-    z, inputs = standardized(values), line_inputs(columns)
+    z, count = standardized(values), len([column for column in columns if column["z"]])
     trends = [column["plan"]["trend"] for column in columns if "trend" in column["plan"]]
-    if deviation and 0 < len(inputs) <= min(30, len(values) / 5):
-        line = [deviation * slope for slope in least_squares(inputs, z)]
+    if deviation and 0 < count <= min(30, len(values) / 5):
+        line = [deviation * slope for slope in least_squares(line_inputs(columns), z)]
         rest = [v - part for v, part in zip(values, line_values(line, columns, len(values)))]
         center, left = mean_and_deviation(rest)
         if trends == ["line"] if trends else left < 0.4 * deviation:

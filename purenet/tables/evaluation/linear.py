@@ -36,12 +36,12 @@ def linear_wins(model: Model, data: Dataset) -> bool:
     splits = [split_groups(groups, strata, 1 / 3, model.seed)]
     if clocks := [role["name"] for role in table.roles if "orders" in role]:
         splits += splits_in_time(groups, row_times(table, clocks), 4, model.seed)
-    kept, held = splits[-1]
-    if not held or len({data.answers[0][i] for i in kept}) < 2:
-        return False
-    past, future = data.part(kept), data.part(held)
     scores = []
-    for twin in (model.untrained(), linear_peer(model)):
-        columns = encode_columns(twin.fit(past.table, past.y()).columns_, future.table)
-        scores.append(measured(twin, columns, future.answers)[1])
+    try:
+        past, future = map(data.part, splits[-1])
+        for twin in (model.untrained(), linear_peer(model)):
+            columns = encode_columns(twin.fit(past.table, past.y()).columns_, future.table)
+            scores.append(measured(twin, columns, future.answers)[1])
+    except ValueError:  # these rows are too few to learn from
+        return False
     return scores[1] > scores[0]

@@ -31,12 +31,14 @@ def choose_trend(model: Any, data: Dataset) -> None:
     trends = ["level", "none"] + ["line"] * (model.kind == "regressor")
     twin, errors = model.untrained(epochs=epochs, batch_size=32, early_stopping=False), {}
     for early, late in splits_in_time([[i] for i in range(len(times))], times, 5, model.seed)[-1:]:
-        is_fair = late and len({sample.answers[0][i] for i in early}) > 1
-        for trend in trends if is_fair else []:
-            past, future = sample.part(early), sample.part(late)
-            past.table.roles = with_trend(past.table.roles, trend)
-            twin.fit(past.table, past.y(), past.weights)
-            errors[trend] = 1 - twin.score(future.table, future.y(), future.weights)
+        for trend in trends:
+            try:
+                past, future = sample.part(early), sample.part(late)
+                past.table.roles = with_trend(past.table.roles, trend)
+                twin.fit(past.table, past.y(), past.weights)
+                errors[trend] = 1 - twin.score(future.table, future.y(), future.weights)
+            except ValueError:  # these rows are too few to learn from
+                break
     # No trial can foresee a change within the latest rows, so a near tie goes to their level.
     errors["level"] = 0.95 * errors.get("level", 0.0)
     best = min([t for t in trends if t in errors], key=lambda trend: errors[trend])
