@@ -22,14 +22,13 @@ MOST_SHARES = 8  # the parent adds the gradients in turn, so more would keep it 
 
 
 def task_seconds(part: Any) -> float:
-    """For a list of tasks, or for one of their arguments."""
+    """For the arguments of a task, or for one of them."""
     if isinstance(part, tuple) and isinstance(part[0], Sequential):  # and rows to predict
         return row_seconds(part[0]) * len(part[1])
     if isinstance(part, tuple):
         return sum(map(task_seconds, part))
-    if isinstance(part, list):  # of like things, down to the pixels of an image
-        sample = part[:: 1 + len(part) // 8]
-        return len(part) * sum(map(task_seconds, sample)) / max(1, len(sample))
+    if isinstance(part, list) and part:  # of like things, down to the pixels of an image
+        return len(part) * task_seconds(part[0])
     if isinstance(part, Dataset):  # for a fold
         return 3e-5 * len(part.table.lines) * (10 + len(part.table.names))
     if isinstance(part, dict) and "variations" in part:  # a recipe, for a chunk of digits

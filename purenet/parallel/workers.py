@@ -74,7 +74,7 @@ class Workers(Executor):
     def map(self, fn: Callable[..., Any], *columns: Iterable[Any], **_: Any) -> Iterator[Any]:
         """The results, in order. The first tasks start at once. Finish one map before the next."""
         tasks = list(zip(*columns))
-        count = self.size_for(task_seconds(tasks), len(tasks))
+        count = self.size_for(sum(map(task_seconds, tasks)), len(tasks))
         workers = self.start(count) if count > 1 else []
         if not workers:
             return (fn(*task) for task in tasks)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # one core for everyone
 
-from . import engine, images, precision, processes, sandboxes, scaling, tables  # noqa: E402
+from . import engine, images, parallel, precision, processes, sandboxes, scaling, tables  # noqa: E402
 
 TABLES = {
     "training": engine.training,
@@ -26,6 +26,7 @@ TABLES = {
     "mnist": lambda options: images.commands(options, "mnist"),
     "fashion": lambda options: images.commands(options, "fashion-mnist"),
     "mnist-conv": lambda options: images.commands(options, "mnist", "--conv"),
+    "parallel": parallel.rows,
     "scaling": scaling.rows,
     "sandboxes": sandboxes.rows,
     "tables": tables.rows,
@@ -37,6 +38,7 @@ parser.add_argument("tables", nargs="*", help=f"default: all of {', '.join(TABLE
 parser.add_argument("--rounds", type=int, default=5, help="turns for each contestant")
 parser.add_argument("--yardstick", help="a file whose class Yardstick races beside the baseline")
 parser.add_argument("--slice", type=int, default=0, help="the seed that picks the rows")
+parser.add_argument("--pictures", help="for parallel: a folder of photos, a subfolder a class")
 options = parser.parse_args()
 if unknown := set(options.tables) - set(TABLES):
     parser.error(f"there is no table {unknown.pop()}: choose from {', '.join(TABLES)}")
