@@ -19,6 +19,7 @@ from types import ModuleType
 from typing import Any
 
 SPAWN = multiprocessing.get_context("spawn")  # a fork would inherit all the data
+STARTING = threading.Lock()
 STOPS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGBREAK", "SIGTERM", "SIGHUP")]
 THE_DATAS_FAULT = (ValueError, OverflowError, OSError)  # raised as they would be without workers
 REMEDY = "try again with 1 worker"
@@ -32,7 +33,7 @@ class Worker:
         self.pipe, theirs = SPAWN.Pipe()
         self.process = SPAWN.Process(target=serve, args=(theirs,), daemon=True)
         self.last: dict[int, Any] = {}
-        with theirs, nothing_inherited():
+        with theirs, STARTING, nothing_inherited():
             self.process.start()
 
     def send(self, *call: Any) -> None:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 SECONDS_EACH = 1.5  # of work, that repay starting a process
+MOST_WORKERS = 32  # for one parent to keep busy; on Windows it cannot even wait for 64
 FEWEST_ROWS = 4  # of a batch, that repay sending the weights
 MOST_SHARES = 8  # the parent adds the gradients in turn, so more would keep it waiting
 

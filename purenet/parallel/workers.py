@@ -7,7 +7,7 @@ from warnings import warn
 
 from ..checks.arguments import check_count
 from ..training import fit
-from .sizes import SECONDS_EACH, task_seconds, training_size
+from .sizes import MOST_WORKERS, SECONDS_EACH, task_seconds, training_size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Workers(Executor):
     def size_for(self, seconds: float, parts: int) -> int:
         """For a job that takes one core this long, and that can be split into so many parts."""
         repaid = max(int(seconds / SECONDS_EACH), len(self.running))
-        return min(parts, self.count or min(usable_cores(), repaid))
+        return min(parts, MOST_WORKERS, self.count or min(usable_cores(), repaid))
 
     def start(self, count: int) -> list[Worker]:
         """This many workers, with no memory of an earlier job; or none, if they cannot start."""

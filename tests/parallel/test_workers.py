@@ -158,6 +158,7 @@ class DefaultSize(WorkerCase):
         lines = [f"{i % 97},{i % 89},{i % 2}" for i in range(6000)]
         table = self.write("t.csv", ["a,b,label", *lines])
         self.assertEqual(self.chosen(2, self.cli, "train", table, "--folds", 5), 2)
+        self.assertEqual(self.chosen(128, Workers(99).map, abs, range(99)), 32)
         for name in "ab":
             (self.folder / name).mkdir()
             for number in range(3):
