@@ -18,8 +18,9 @@ MEAN_SHARE = 0.8  # taking all of the mean image away learns worse
 class CentredAdam(LayerAdam):
     """Takes each unit's mean gradient away first (*gradient centralization*, by Yong and others).
 
-    Where most pixels are lit, most of a unit's gradient only says "all weights up" or "all down".
-    The bias can do that alone, and the rest of the gradient then gets longer steps.
+    Where most inputs are lit, as in a filled picture or a pooled map, most of a unit's gradient
+    only says "all weights up" or "all down". The bias can do that alone, and the rest of the
+    gradient then gets longer steps.
     """
 
     def step(self, layers: list[Layer], gradients: Gradients, progress: float) -> None:

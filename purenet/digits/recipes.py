@@ -137,7 +137,9 @@ def with_convolution(recipe: Recipe, count: int) -> Recipe:
     if settings["features"] == "directions":
         settings["features"] = "pixels"
     kernel = 6 if settings["size"] >= 24 else min(4, settings["size"])
-    layers: list[LayerPlan] = [(Conv2D, (24, kernel, "relu", 2))]
+    # Pen strokes are simple, so there the time is better spent on another epoch than on filters.
+    filters, epochs = (16, 3) if settings["frame"] == "strokes" else (24, 2)
+    layers: list[LayerPlan] = [(Conv2D, (filters, kernel, "relu", 2))]
     side = (settings["size"] - kernel) // 2 + 1
     while side > 9:
         layers.append((MaxPool2D, (2,)))
@@ -145,7 +147,8 @@ def with_convolution(recipe: Recipe, count: int) -> Recipe:
     if side > 4:
         layers.append((Conv2D, (96, 4 - side % 2, "relu", 2)))
     recipe.update({"settings": settings, "convolutions": layers + [(Flatten, ())], "hidden": (64,)})
-    recipe.update({"epochs": max(2, min(20, 15_000 // count)), "batch_size": 32, "rate": 0.006})
+    recipe.update({"epochs": max(epochs, min(20, 15_000 // count)), "batch_size": 32})
+    recipe["rate"] = 0.006
     recipe["label_smoothing"] = 0.0 if recipe["non_digits"] else 0.1
     return recipe
 
@@ -153,7 +156,9 @@ def with_convolution(recipe: Recipe, count: int) -> Recipe:
 def recipe_optimizer(recipe: Recipe, x: Grid) -> LayerAdam:
     """For the rows `x`. Each way of centring gains only on its own kind of picture."""
     rate, settings = recipe["rate"], recipe["settings"]
-    if recipe["convolutions"] or settings["features"] == "directions":
+    if recipe["convolutions"]:
+        return (CentredAdam if settings["frame"] == "strokes" else LayerAdam)(rate, final_rate=0.0)
+    if settings["features"] == "directions":
         return LayerAdam(rate, final_rate=0.0)
     if settings["frame"] == "upright":
         return MeanImageAdam(
