@@ -172,11 +172,11 @@ class Pad(InBrowser):
         self.becomes("$('undo').disabled", True)
 
     def test_touching_digits_are_not_taught_as_one(self):
+        self.reader.net.biases[0] = [15.0 * (digit == 7) for digit in range(10)]
         self.open_pad()
-        for label, reading in [("0", "1"), ("7", "7")]:  # misread, and read as its first digit
-            wide = reading == "7"
-            self.draw((100, 50), (400, 60) if wide else (100, 250))
-            self.shows("answer", reading)
+        for label, right in [("1", 200), ("7", 300)]:  # misread; wide, and read as its first digit
+            self.draw((100, 50), (right, 50), (150, 250))
+            self.shows("answer", "7")
             self.press(label)
             self.says("question", label)
             self.press("0")
@@ -223,11 +223,11 @@ class Pad(InBrowser):
                 self.press("1", "Enter")
                 self.says("lessons", f"{count} lesson")
         self.draw((100, 84), (180, 50), (174, 250))
-        self.shows("answer", "1")
+        self.becomes("!asking && marks?.[0]?.label", "1")
         for right, foot in [(225, 145), (200, 160), (190, 150)]:
             self.press("Escape")
             self.draw((100, 50), (right, 50), (foot, 250))
-            self.shows("answer", "7")
+            self.becomes("!asking && marks?.[0]?.label", "7")
 
     def test_doubt_shows_and_what_cannot_be_read_is_not_wiped(self):
         self.open_pad()
