@@ -20,6 +20,8 @@ from .rng import Rng
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from .checks.types import Matrix, Row, Rows, Shape, Vector
 
 STRETCHES = 4096  # how many different masks a Dropout can draw
@@ -123,25 +125,30 @@ class Dropout(Layer):
 
 
 class Checkpoint:
-    """The numbers in some layers at one moment: their weights, and any lists or counts of theirs.
+    """Some layers as they are at one moment: their weights, and any other state of theirs.
 
     Training gives a layer new weights and leaves the old ones alone, so those need no copying.
     """
 
     def __init__(self, layers: list[Layer]) -> None:
-        self.values: list[tuple[Layer, str, object]] = []
-        for layer in layers:
-            self.values += [(layer, "w", layer.w), (layer, "b", layer.b)] * layer.learns(True)
-            for name, value in getattr(layer, "__dict__", {}).items():
-                if name not in ("w", "b") and type(value) in (list, int, float, type(None)):
-                    self.values.append((layer, name, copy_of_lists(value)))
+        self.layers = [(layer, layer.w, layer.b, state_copy(layer)) for layer in layers]
 
     def restore(self) -> None:
-        for layer, name, value in self.values:
-            setattr(layer, name, value if name in ("w", "b") else copy_of_lists(value))
+        for layer, w, b, state in self.layers:
+            layer.w, layer.b = w, b
+            for name in state:
+                setattr(layer, name, data_copy(state[name]))
 
 
-def copy_of_lists(value: object) -> object:
-    if not isinstance(value, list):
-        return value
-    return list(map(copy_of_lists, value) if value and isinstance(value[0], list) else value)
+def state_copy(layer: Layer) -> dict[str, object]:
+    held = getattr(layer, "__dict__", {})
+    return {k: data_copy(held[k]) for k in held if k not in ("w", "b", "training", "trainable")}
+
+
+def data_copy(value: Any) -> Any:
+    kind = type(value)
+    if kind is dict:
+        return {key: data_copy(value[key]) for key in value}
+    if kind in (list, tuple, set):
+        return kind(value if set(map(type, value)) <= {int, float} else map(data_copy, value))
+    return value

@@ -6,11 +6,14 @@ from .activations import ACTIVATIONS, ReLU, Sigmoid, Softmax, Tanh
 from .checks.arguments import as_list, check_name, no_others, no_such_method, shown
 from .checks.inputs import check_inputs, check_outputs
 from .checks.shapes import (
+    check_connect,
     check_fit,
     check_input_shape,
     check_one_each,
     check_output,
+    check_pair,
     check_parameters,
+    check_result,
     check_shapes,
     check_sizes,
     float_parameters,
@@ -62,10 +65,11 @@ def backward_pass(
     for i in range(len(steps) - 1, first - 1, -1):
         step, x, output = steps[i], tape[i], tape[i + 1]
         if step.learns(frozen):
-            w_gradient, b_gradient = step.gradients(x, d)
+            w_gradient, b_gradient = check_pair(step, step.gradients(x, d))
             dw, db = [w_gradient] + dw, [b_gradient] + db
         if i > first or to_inputs:
-            d = step.backward(x, output, d)  # its dX is the d_output of the step before
+            # Its dX is the d_output of the step before.
+            d = check_result(step, "backward", step.backward(x, output, d), x)
     return (dw, db), d
 
 
@@ -88,7 +92,8 @@ class PerLayer(list):  # type: ignore[type-arg]
     def __setitem__(self, k: Any, value: Any) -> None:
         values = list(PerLayer(self.layers, self.name))
         values[k] = value
-        for layer, each in zip(self.layers, check_one_each(values, "them", len(self.layers))):
+        for layer, each in zip(self.layers, check_one_each(values, len(self.layers))):
+            each = as_list(each, self.name)
             layer.w, layer.b = (each, layer.b) if self.name == "w" else (layer.w, each)
         super().__init__(values)
 
@@ -112,7 +117,7 @@ class Sequential:
     """A network of these layers, for inputs of this shape.
 
     Its `steps` are the layers, each followed by its activation. Those that have weights or biases
-    are its `learners`. With `fast=False`, it runs nothing but the code that you are reading.
+    are its `learners`. With `fast=False`, all its arithmetic is the code that you are reading.
 
     >>> from purenet import Dense
     >>> net = Sequential([Dense(1)], input_shape=2)
@@ -154,6 +159,7 @@ class Sequential:
             self.ends.append(len([step for step in self.steps if not step.training_only]))
         if self.steps[-1].training_only:
             raise ValueError("the last layer would change the answers at random: move it earlier")
+        self.built = self.layers[:]
         self.sizes = list(map(size_of, self.shapes))
         self.learners = [step for step in self.steps if step.learns(True)]
         self.weight_shapes = list(map(weight_shape, self.learners))
@@ -170,8 +176,10 @@ class Sequential:
 
     def ready_steps(self, training: bool = False) -> list[Layer]:
         """The steps that predict, or those that train. Anyone may have edited their weights."""
+        if self.layers != self.built:
+            raise ValueError("net.layers has changed: build a new Sequential from them")
         self.set_training(False)
-        check_fit(self.weights, self.biases, self.weight_shapes)
+        check_fit(zip(self.weights, self.biases), self.weight_shapes)
         return [step for step in self.steps if training or not step.training_only]
 
     def steps_for(self, loss: Loss, training: bool = False) -> list[Layer]:
@@ -225,7 +233,9 @@ class Sequential:
     def set_weights(self, weights: Data, biases: Data) -> None:
         """Take a copy of these, which may be arrays."""
         weights, biases = float_parameters(weights, biases)
-        check_fit(weights, biases, self.weight_shapes)
+        for each in (weights, biases):
+            check_one_each(each, len(self.learners))
+        check_fit(zip(weights, biases), self.weight_shapes)
         self.weights, self.biases = weights, biases
         self.set_training(False)
 
@@ -317,7 +327,7 @@ def connect(step: Layer, shape: Shape, is_repeat: bool) -> Shape:
                 )
         if shape == before:
             return after
-    step.connected = shape, tuple(step.connect(shape))
+    step.connected = shape, check_connect(step, step.connect(shape))
     return step.connected[1]
 
 

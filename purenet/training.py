@@ -13,6 +13,7 @@ from __future__ import annotations
 from math import inf, isfinite
 
 from .checks.arguments import check_count, check_function, check_number, no_others, pick, says_stop
+from .checks.shapes import check_fit
 from .data import training_and_validation
 from .layers import Checkpoint, Dense, Dropout
 from .losses import LOSSES, choose_loss
@@ -87,7 +88,7 @@ class Engine:
     def batch(self, positions: list[int]) -> tuple[Rows, Matrix, Vector]:
         """The inputs, answers and importance of these rows."""
         x, y, importance = self.data.x, self.data.y, self.data.importance
-        return x.batch(positions), pick(y, positions), pick(importance, positions)
+        return [x[i] for i in positions], pick(y, positions), pick(importance, positions)
 
     def end_batch(self) -> None:
         pass
@@ -180,6 +181,7 @@ class Log:
         )
         self.in_callback = False
         self.net.set_training(False)
+        check_fit([(s.w, s.b) for s in self.net.learners], self.net.weight_shapes)
         return says_stop(answer)
 
 
@@ -227,6 +229,8 @@ def fit(
     """
     if not isinstance(net, Sequential):
         raise TypeError("fit takes a network, then x and y; for an estimator, call model.fit(x, y)")
+    if hasattr(net, "trainable"):
+        raise TypeError("set trainable on layers, not on the network")
     no_others("fit", others)
     loss = choose_loss(loss, net.output)
     epochs, batch_size = check_count(epochs, "epochs", 0), check_count(batch_size, "batch_size")

@@ -96,9 +96,43 @@ class OwnLayers(FolderCase):
             def forward(self, x):
                 return [row + row for row in x]
 
-        words = "Doubler.forward must give a row of 32"
+        words = "rows of 32"
         self.assert_refuses(words, around(Doubler()).predict, X)
         self.assert_refuses(words, fit, around(Doubler()), X, Y)
+
+    def test_other_slips_name_the_layer_and_its_method(self):
+        for method, slip in [
+            ("gradients", lambda self, x, d: Gain.gradients(self, x, d)[::-1]),
+            ("gradients", lambda self, x, d: Gain.gradients(self, x, d)[0]),
+            ("gradients", lambda self, x, d: (d, d[0])),
+            ("backward", lambda self, x, a, d: [row[:1] for row in d]),
+            ("backward", lambda self, x, a, d: None),
+            ("forward", lambda self, x: None),
+        ]:
+            for fast in (True, False):
+                net = around(type("Mine", (Gain,), {method: slip})(), fast=fast)
+                self.assert_refuses(f"Mine.{method} must give", fit, net, X, Y)
+        shapeless = type("Mine", (Layer,), {"connect": lambda self, shape: None})
+        self.assert_refuses("Mine: connect must return a shape", around, shapeless())
+
+    def test_state_in_a_dict_is_put_back_and_never_saved_wrongly(self):
+        class Drift(Layer):
+            def connect(self, shape):
+                self.held = {0: [0.0]}
+                return shape
+
+            def forward(self, x):
+                self.held[0][0] += 0.1 * self.training
+                return [[v - self.held[0][0] for v in row] for row in x]
+
+            def backward(self, x, output, d):
+                return d
+
+        net = around(Drift())
+        self.assertLess(check_gradients(net, X[:2], Y[:2]), 1e-5)
+        self.assertEqual(from_dict(to_dict(net), [Drift]).predict(X), net.predict(X))
+        fit(net, X, Y, epochs=1)
+        self.assert_refuses("its held is not what JSON can hold", to_dict, net)
 
     def test_a_layer_with_only_biases_learns(self):
         net = Sequential([Shift()], 2)
@@ -193,6 +227,20 @@ class OneHolder(Case):
         self.assert_refuses("give 1", setattr, net, "weights", [])
         with self.assertRaisesRegex(AttributeError, "all the layers at once"):
             net.append(Dense(1))
+
+    def test_edits_that_could_not_count_are_refused(self):
+        net = MLP([40, 24, 2])
+
+        def transpose(now):
+            net.weights[0] = [[0.1] * 40] * 24
+
+        self.assert_refuses("weights[0] must have 40 rows", fit, net, X, Y, callback=transpose)
+        net = MLP([40, 2])
+        net.trainable = False
+        self.assert_refuses("on layers", fit, net, X, Y)
+        net.layers[-1] = Dense(5, "softmax")
+        self.assert_refuses("build a new Sequential", net.predict, X)
+        self.assert_refuses("build a new Sequential", to_dict, net)
 
     def test_a_notebook_shows_a_table(self):
         net = MLP([4, 3])

@@ -32,9 +32,6 @@ class Inputs:
     def __iter__(self) -> Iterator[Vector]:
         return iter(map(self.expanded, self.rows))
 
-    def batch(self, positions: Sequence[int]) -> Matrix:
-        return [self.expanded(self.rows[i]) for i in positions]
-
     def some(self, positions: Sequence[int]) -> Inputs:
         return type(self)(pick(self.rows, positions), self.width)
 

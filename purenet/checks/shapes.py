@@ -6,9 +6,10 @@ from .arguments import as_list, check_count, check_name, check_numbers, check_ro
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
-    from .types import Data, Matrix, Rows, Shape, Vector
+    from .types import Data, Matrix, Row, Rows, Shape, Vector
 
 MAX_PARAMETERS = 10_000_000
 MAX_PATCH_ENTRIES = 20_000_000
@@ -94,17 +95,34 @@ def check_window_count(entries: int) -> None:
         )
 
 
-def check_output(layer: Any, x: Rows, output: Rows) -> Rows:
-    """Rows of another length than `connect` promised would be cut short in silence."""
-    if layer.connected and isinstance(output, list):
-        before, after = layer.connected
-        width = len(x[0]) if before == after else size_of(after)
-        if len(output) != len(x) or len(output[-1]) != width:
-            raise ValueError(
-                f"{type(layer).__name__}.forward must give a row of {width} for each row; "
-                "for another length, return its shape from connect"
-            )
-    return output
+def check_result(layer: Any, method: str, result: Any, like: Any, width: int = 0) -> Any:
+    """What a layer's method gave must be shaped `like` this: zip would cut it short in silence."""
+    if layer.connected and isinstance(like, list) and like:
+        width = width or len(like[0])
+        is_rows = is_sequence(result) and len(result) == len(like) and is_sequence(result[-1])
+        if not (is_rows and len(result[-1]) == width):
+            name = f"{type(layer).__name__}.{method}"
+            raise ValueError(f"{name} must give {len(like)} rows of {width}: see docs/library.md")
+    return result
+
+
+def check_output(layer: Any, x: Rows, output: Any) -> Any:
+    before, after = layer.connected or ((), ())
+    return check_result(layer, "forward", output, x, size_of(after) * (before != after))
+
+
+def check_pair(layer: Any, pair: Any) -> Any:
+    """What `gradients` gave."""
+    if layer.connected and not (len(pair or ()) == 2 and len(pair[1]) == len(layer.b)):
+        raise ValueError(f"{type(layer).__name__}.gradients must give (dw, db), shaped as w and b")
+    return check_result(layer, "gradients", pair[0], layer.connected and layer.w), pair[1]
+
+
+def check_connect(layer: Any, shape: Any) -> Shape:
+    """What `connect` gave, and the weights that it set."""
+    if not is_sequence(shape) or (len(layer.w) and not is_sequence(layer.w[0])):
+        raise ValueError("connect must return a shape, such as (8,), and any w must be rows")
+    return tuple(shape)
 
 
 def float_parameters(weights: Data, biases: Data) -> tuple[list[Matrix], list[Vector]]:
@@ -119,20 +137,18 @@ def as_floats(rows: Matrix) -> Matrix:
     return [list(map(float, row)) for row in rows]
 
 
-def check_one_each(values: Any, name: str, count: int) -> list[Any]:
+def check_one_each(values: Any, count: int) -> list[Any]:
     """A network's weights, or its biases."""
-    each = as_list(values, name)
+    each = as_list(values, "weights")
     if len(each) != count:
-        raise ValueError(f"got {len(each)} of {name}: give {count}, one for each layer that learns")
+        raise ValueError(f"{count} layers learn, not {len(each)}: give {count}")
     return each
 
 
-def check_fit(weights: list[Matrix], biases: list[Vector], shapes: list[Shape]) -> None:
-    """`shapes` has, for each layer, the rows and columns of its weights and its count of biases."""
-    check_one_each(weights, "weights", len(shapes))
-    check_one_each(biases, "biases", len(shapes))
-    for i, (k, n, units) in enumerate(shapes):
-        if len(weights[i]) != k or set(map(len, weights[i])) - {n}:
+def check_fit(pairs: Iterable[tuple[Rows, Row]], shapes: list[Shape]) -> None:
+    """Each layer's (w, b) against its rows and columns of weights and its count of biases."""
+    for i, ((w, b), (k, n, units)) in enumerate(zip(pairs, shapes)):
+        if isinstance(w, list) and (len(w) != k or set(map(len, w)) - {n}):
             raise ValueError(f"weights[{i}] must have {k} rows of {n} numbers")
-        if len(biases[i]) != units:
+        if len(b) != units:
             raise ValueError(f"biases[{i}] must have {units} numbers")

@@ -10,7 +10,7 @@ import purenet
 
 from .. import digits
 from .scopes import enclosed, keywords_in, names_from_outside
-from .shortening import shorten_names, squeezed
+from .shortening import shorten_attributes, shorten_names, squeezed
 from .small_hosts import for_small_hosts
 from .source import Files, book_names, names_defined, needed_by, pure_files, source_text
 
@@ -47,6 +47,7 @@ def bundle_text(names: Sequence[str] = (), fast: bool = False) -> str:
     bases = {ast.unparse(b) for n in statements if isinstance(n, ast.ClassDef) for b in n.bases}
     calls = [n for n in ast.walk(ast.Module(statements, [])) if isinstance(n, ast.Call)]
     spread = {ast.unparse(n.func) for n in calls if any(not word.arg for word in n.keywords)}
+    shorten_attributes(ast.Module(statements, []), public | bases)
     needs = list(map(names_from_outside, pieces))
     offered: set[str] = set()
     program = ast.parse(

@@ -1,6 +1,6 @@
 """The same program in fewer characters, since pasted text costs its user: short names, no spaces.
 
-All that a caller can see is kept: public names and their arguments, attributes, and every message.
+All that a caller can see is kept: public names, their arguments and attributes, and messages.
 """
 
 from __future__ import annotations
@@ -48,6 +48,30 @@ def shorten_names(function: ast.FunctionDef, public: set[str], keywords: set[str
     for node in kept:
         names = spelled_in(node.args, *node.body)
         rename(shortest([name for name in names if OWN in name], names), node.args, *node.body)
+
+
+def shorten_attributes(code: ast.Module, public: set[str]) -> None:
+    """Respell the long names of methods and attributes that only private classes have.
+
+    Short ones stay, since a caller's own objects may have them too, as in `frame.columns`.
+    """
+    nodes, owners = list(ast.walk(code)), [n for n in code.body if isinstance(n, ast.ClassDef)]
+    kept = {node.value for node in nodes if isinstance(node, ast.Constant)}  # as for getattr
+    kept |= {name for kind in (int, float, str, bytes, list, dict, set) for name in dir(kind)}
+    private: set[str] = set()
+    places = [(node, "attr") for node in nodes if isinstance(node, ast.Attribute)]
+    for owner in owners:
+        methods = [node for node in owner.body if isinstance(node, ast.FunctionDef)]
+        stored = [n for n in ast.walk(owner) if isinstance(getattr(n, "ctx", None), ast.Store)]
+        names = {n.attr for n in stored if isinstance(n, ast.Attribute)} | names_defined(*methods)
+        (kept if owner.name in public or owner.bases else private).update(names)
+        kept |= names_defined(*(node for node in owner.body if node not in methods))
+        places += [(method, "name") for method in methods]  # type: ignore[misc]
+    uses = [getattr(*place) for place in places]
+    private = {name for name in private - kept if len(name) > 7 and name[0] != "_"}
+    new_names = shortest([name for name in uses if name in private], [*uses, *map(str, kept)])
+    for (node, field), name in zip(places, uses):
+        setattr(node, field, new_names.get(name, name))
 
 
 def arguments_of(node: ast.AST) -> set[str]:

@@ -20,7 +20,7 @@ def square_up(net):
         net.weights, net.biases = [[getattr(s, name) for s in net.learners] for name in "wb"]
         net.last = net.weights, net.biases
     for name, each, last in zip("wb", (net.weights, net.biases), net.last):
-        check_one_each(each, "them", len(last))
+        check_one_each(each, len(last))
         for k, layer in enumerate(net.learners):
             if each[k] is not last[k]:
                 setattr(layer, name, each[k])

@@ -75,7 +75,7 @@ class FastEngine:
         data = self.data
         self.y, importance = pick(data.y, positions), pick(data.importance, positions)
         if not self.bits:
-            return data.x.batch(positions), self.y, importance
+            return [data.x[i] for i in positions], self.y, importance
         for layer, last in zip(self.packable, self.last):
             if not self.stays_packed and layer.trainable:
                 layer.w = layer.w.lend() if isinstance(layer.w, Lanes) else layer.w

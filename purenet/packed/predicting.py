@@ -37,7 +37,7 @@ def fast_outputs(
         rows: list[Any] = quick.outputs(chunk) if quick else [None] * len(chunk.rows)
         unsure = [i for i, row in enumerate(rows) if row is None]
         if unsure:
-            for i, row in zip(unsure, forward(exact, chunk.batch(unsure))[-1]):
+            for i, row in zip(unsure, forward(exact, chunk.some(unsure).lists())[-1]):
                 rows[i] = list(row)
         if 2 * len(unsure) > len(rows):
             quick = None  # it is only costing time

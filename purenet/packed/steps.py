@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..checks.shapes import check_output
+from ..checks.shapes import check_output, check_pair, check_result
 from .floats import Floats
 from .lanes import Lanes
 from .packing import float_lanes
@@ -68,10 +68,11 @@ class OnLists:
         return result
 
     def backward(self, x: Lanes, output: Lanes, d: Lanes) -> Lanes:
-        return float_lanes(self.step.backward(self.x, self.output, d.floats()), d.layout)
+        dx = self.step.backward(self.x, self.output, d.floats())
+        return float_lanes(check_result(self.step, "backward", dx, self.x), d.layout)
 
     def gradients(self, x: Lanes, d: Lanes) -> Any:
-        return self.step.gradients(self.x, d.floats())
+        return check_pair(self.step, self.step.gradients(self.x, d.floats()))
 
 
 class ListGradients:

@@ -19,7 +19,7 @@ SAVED_ELSEWHERE = ("w", "b", "activation", "trainable", "training", "connected")
 
 
 def own_entries(layer: Layer) -> dict[str, Any]:
-    """Whatever is not plain data must be something that `connect` makes again."""
+    """Whatever is not plain data must be something that `connect` makes again, just as it is."""
     if not hasattr(layer, "__dict__"):
         raise TypeError("this interpreter cannot list a layer's attributes")
     data: dict[str, Any] = {"kind": "own", "class": type(layer).__name__, "state": {}, "rngs": []}
@@ -41,8 +41,9 @@ def own_entries(layer: Layer) -> dict[str, Any]:
         except AttributeError:
             pass
         for name in others:
-            if name not in twin.__dict__:
-                raise TypeError(f"its {name} is not numbers, text or lists, nor made in connect")
+            now, anew = [getattr(each, name, None) for each in (layer, twin)]
+            if anew is None or getattr(now, "__dict__", now) != getattr(anew, "__dict__", anew):
+                raise TypeError(f"its {name} is not what JSON can hold, nor as connect makes it")
     return data
 
 
