@@ -69,8 +69,8 @@ class Dense(Layer):
     def connect(self, shape: Shape) -> Shape:
         k, n = check_flat(shape), self.units
         check_parameters((k + 1) * n)
-        # Only the shapes, so one row will do k times: the network then draws `starting_weights`.
-        self.w, self.b = [[0.0] * n] * k, [0.0] * n
+        # Only the shapes: the network then draws `starting_weights`.
+        self.w, self.b = [[0.0] * n for _ in range(k)], [0.0] * n
         return (n,)
 
     def forward(self, x: Rows) -> Rows:

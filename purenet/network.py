@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import ceil
+
 from .activations import ACTIVATIONS, ReLU, Sigmoid, Softmax, Tanh
 from .checks.arguments import as_list, check_name, no_others, no_such_method, shown
 from .checks.inputs import check_inputs, check_outputs
@@ -269,7 +271,7 @@ def outputs_of(net: Sequential, steps: list[Layer], x: Inputs, tolerance: float)
 def in_chunks(net: Sequential, x: Inputs) -> list[Inputs]:
     """A few hundred rows at a time, so that the tape stays small."""
     count = len(x.rows)
-    parts = -(-count // max(1, min(512, 400_000 // max(net.sizes))))
+    parts = ceil(count / max(1, min(512, 400_000 // max(net.sizes))))
     return [x.some(range(count * i // parts, count * (i + 1) // parts)) for i in range(parts)]
 
 
@@ -309,7 +311,8 @@ def add_steps(steps: list[Layer], layers: list[Layer], shape: Shape, init: str, 
         steps.append(step)
     check_parameters(parameter_count(steps))
     if is_new and isinstance(layer, Dense) and init != "zeros":
-        before_relu = type(activation or (layers + [layer])[1]) is ReLU
+        after = [activation] if activation else layers[1:2]
+        before_relu = ReLU in map(type, after)
         layer.w = starting_weights(len(layer.w), layer.units, before_relu, init, rng)
     return shape
 

@@ -45,7 +45,7 @@ def training_loop(
     shuffle: bool,
     seed: int,
     patience: float,
-    backpropagate: Backpropagate,
+    backprop: Backpropagate,  # `backpropagate`, unless several processes share the batch
 ) -> None:
     count, best_loss, best_epoch = log.rows, inf, 0
     for epoch in range(1, log.epochs + 1):
@@ -60,7 +60,7 @@ def training_loop(
         for start in range(0, count, batch_size):
             net.set_training(True)
             x, y, importance = engine.batch(order[start : start + batch_size])
-            loss, outputs, gradients = backpropagate(engine.steps, loss_function, x, y, importance)
+            loss, outputs, gradients = backprop(engine.steps, loss_function, x, y, importance)
             learners = [layer for layer in net.learners if layer.trainable]
             net.optimizer.step(learners, gradients, (epoch - 1 + start / count) / log.epochs)
             engine.end_batch()

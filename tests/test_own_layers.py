@@ -242,6 +242,11 @@ class OneHolder(Case):
         self.assert_refuses("build a new Sequential", net.predict, X)
         self.assert_refuses("build a new Sequential", to_dict, net)
 
+    def test_no_two_rows_are_one_list(self):
+        net = MLP([2, 2], init="zeros")
+        net.weights[0][0][0] = 1.0
+        self.assertEqual(net.weights, [[[1, 0], [0, 0]]])
+
     def test_a_notebook_shows_a_table(self):
         net = MLP([4, 3])
         self.assertEqual({repr(net), repr(net.summary())}, {str(net.summary())})

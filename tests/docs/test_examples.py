@@ -113,8 +113,8 @@ class Examples(Case):
         self.assertEqual(numbers("autodiff"), [[4, 0, 8, 0, 2, 0]] * 2)
 
     def test_fine_tuning(self):
-        (from_scratch,), (fine_tuned,), _ = numbers("fine_tuning")
-        self.assertGreater(fine_tuned, from_scratch)
+        (from_scratch,), (frozen,), _, (fine_tuned,) = numbers("fine_tuning")
+        self.assertGreater(min(frozen, fine_tuned), from_scratch)
 
     def test_autoencoder(self):
         (mean,), (middle,) = numbers("autoencoder")[:2]
