@@ -16,8 +16,10 @@ if TYPE_CHECKING:
     from .importance import Model
 
 
-def linear_peer(model: Model) -> Any:
-    return model.untrained(hidden_sizes=(), epochs=None, batch_size=None, learning_rate=None)
+def linear_peer(model: Model, data: Dataset) -> Any:
+    """On ten million cells, one pass is enough for so simple a model."""
+    epochs = 1 if len(data.table.lines) * len(data.table.names) > 10**7 else None
+    return model.untrained(hidden_sizes=(), epochs=epochs, batch_size=None, learning_rate=None)
 
 
 def fit_best(model: Model, data: Dataset, callback: Callback | None) -> None:
@@ -39,9 +41,9 @@ def linear_wins(model: Model, data: Dataset) -> bool:
     scores = []
     try:
         past, future = map(data.part, splits[-1])
-        for twin in (model.untrained(), linear_peer(model)):
+        for twin in (model.untrained(), linear_peer(model, past)):
             columns = encode_columns(twin.fit(past.table, past.y()).columns_, future.table)
             scores.append(measured(twin, columns, future.answers)[1])
     except ValueError:  # these rows are too few to learn from
         return False
-    return scores[1] > scores[0]
+    return 1 - scores[1] < 0.9 * (1 - scores[0])  # with fewer rows, the trial favours the line

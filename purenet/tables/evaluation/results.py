@@ -83,7 +83,7 @@ def run_trial(job: tuple[Model, Dataset | None, Dataset, Callback | None]) -> Tr
     if training:
         if not model.steps_:
             fit_best(model, training, callback)
-        peer = linear_peer(model).fit(training.table, training.y())
+        peer = linear_peer(model, training).fit(training.table, training.y())
         linear = answers_of(peer, encode_columns(peer.columns_, test.table))[0]
     columns = model.read(test.table)[0]
     predicted, chances = answers_of(model, columns)
