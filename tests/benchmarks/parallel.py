@@ -18,6 +18,7 @@ from purenet.parallel.sizes import picture_seconds
 from ..cli.test_images import write_picture
 from ..helpers.pages import drawn
 
+WINE = "wine-quality/winequality-red.csv"
 PICTURE_SECONDS = 20  # so many of the folder's pictures are used
 
 
@@ -89,12 +90,12 @@ def rows(options):
         mnist, pictures, model = Path(top, "mnist"), Path(top, "pictures"), Path(top, "m.json")
         write_mnist_part(options.data / "mnist", mnist)
         write_pictures(options.pictures, pictures)
-        count, yeast = len(read_image_folder(pictures)[1]), options.data / "yeast" / "yeast.csv"
+        count, wine = len(read_image_folder(pictures)[1]), options.data / WINE
         measured("train", "--conv", "--per-class", 1, "--workers", 2)  # to compile the modules
         for job, command in {
             "`--conv`, 4,000 MNIST images": ["train", mnist, "--conv", "--epochs", 2],
             "`--handwriting`": ["train", "--handwriting"],
-            "`--folds 5`, yeast": ["train", yeast, "--target", "Class*", "--folds", 5],
+            "`--folds 5`, red wine": ["train", wine, "--folds", 5],
             f"`train`, {count} pictures": ["train", pictures, "--save", model],
             "`evaluate`, the same": ["evaluate", model, pictures],
             "`predict`, the same": ["predict", model, pictures],
