@@ -1,9 +1,8 @@
 """Digits to learn from and a reader for real ones.
 
-glyphs, strays -> pen -> render -> examples            draw them
-paper -> ruling -> pieces -> grouping -> cutting       find them on a page
-normalize -> features -> marks -> reader               read them
-recipes -> training, teaching                          train a reader
+render/  strokes to pixels: glyphs -> pen -> writer -> handwritten_lines
+page/    paper to ink: paper -> ruled_lines -> pieces -> text_lines -> cutting
+reader/  ink to answers: scorer -> search -> characters -> marks; and training and teaching
 """
 
 from .reader.digit_reader import DigitReader

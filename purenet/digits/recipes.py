@@ -67,14 +67,14 @@ QUICK: Recipe = {
 }
 
 HANDWRITING: Recipe = {
-    "per_class": 2500,
-    "non_digits": 0.38,
+    "per_class": 3000,
+    "non_digits": 0.3,
     "variations": {"size": 20, "thickness": (0.8, 3.2), "slant": 0.3, "warp": 1.05, "wear": 2.0},
     "harder": {},
     "repeated": (),
     "settings": {"size": 20, "frame": "upright", "fill": 0.9, "features": "directions"},
     "convolutions": [],
-    "hidden": (96,),
+    "hidden": (128,),
     "epochs": 3,
     "batch_size": 64,
     "rate": 0.007,

@@ -15,10 +15,9 @@ from __future__ import annotations
 from .colour import frame_colours, grey_grid
 from .features import picture_features
 from .page.grids import grid_sides, middle_value, white_level
-from .page.grouping import gather_strokes, main_character
 from .page.normalize import frame_by_box, frame_upright, frame_whole
 from .page.paper import find_object
-from .page.pieces import even_pen, join_pieces
+from .page.pieces import even_pen, join_pieces, main_character
 from .page.writing import find_writing
 
 TYPE_CHECKING = False
@@ -64,7 +63,7 @@ def see_grid(settings: ImageSettings, grid: Grid, image: Image) -> list[float]:
     if frame == "drawing":
         piece = join_pieces([piece for piece in pieces if piece.mass > pieces[0].mass / 25])
     else:
-        piece = main_character(gather_strokes(pieces))
+        piece = main_character(pieces)
     return frame_ink(settings, even_pen(piece))
 
 

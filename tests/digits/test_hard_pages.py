@@ -1,15 +1,14 @@
-"""Pages on which paper and writing are easily taken for each other. No network is needed."""
+"""Pages on which paper and writing are easily taken for each other."""
 
 import math
 
 from purenet.digits.page.desk import card_box
 from purenet.digits.page.grids import blur_grid
-from purenet.digits.page.grouping import gather_strokes
 from purenet.digits.page.paper import ink_is_light
 from purenet.digits.page.writing import find_writing
 
 from ..helpers.common import Case
-from ..helpers.pages import cropped, drawn, on_paper, rule
+from ..helpers.pages import cropped, drawn, on_paper, quick_reader, rule
 
 
 def strokes(width, height, pen, *lines, ink=None, tone=1.0):
@@ -27,8 +26,7 @@ def lit(ink, light=lambda x, y: 0.8 + 0.1 * x, strength=0.8):
 class HardPageTest(Case):
     def assert_boxes(self, image, *expected):
         """The characters lie in these boxes, from left to right, give or take three pixels."""
-        writing = find_writing(image)
-        found = sorted(map(writing.pixel_box, gather_strokes(writing.pieces)))
+        found = sorted(mark["box"] for mark in quick_reader().marks(image))
         self.assertEqual(len(found), len(expected), found)
         for box, wanted in zip(found, expected):
             self.assertLessEqual(max(abs(a - b) for a, b in zip(box, wanted)), 3, found)
@@ -135,3 +133,19 @@ class HardPageTest(Case):
     def test_a_faint_crease_across_the_page_is_not_a_one(self):
         image = lit(strokes(80, 80, 2, [(58, 0), (24, 78)]), strength=0.1)
         self.assertRaisesRegex(ValueError, "blank", find_writing, image)
+
+    def test_a_dark_border_all_round_a_cell_is_not_the_paper(self):
+        ink = strokes(64, 64, 3, [(0, 0), (61, 0), (61, 61), (0, 61), (0, 0)])
+        strokes(0, 0, 4, [(22, 16), (42, 16), (28, 44)], ink=ink)
+        self.assert_boxes(on_paper(ink, lambda x, y: 0.9), (22, 16, 46, 48))
+
+    def test_a_cell_s_border_is_not_the_stem_of_a_digit_that_touches_it(self):
+        ink = strokes(64, 64, 3, [(0, 0), (0, 63)], [(3, 30), (22, 30), (8, 58)])
+        self.assert_boxes(lit(ink), (3, 30, 25, 61))
+
+    def test_a_bar_above_a_grid_does_not_hide_its_lines(self):
+        ink = strokes(150, 130, 8, [(18, 14), (124, 18)])
+        strokes(0, 0, 2, *[[(20, y), (128, y)] for y in (32, 112)], ink=ink)
+        strokes(0, 0, 2, *[[(x, 32), (x, 112)] for x in (20, 74, 128)], ink=ink)
+        strokes(0, 0, 4, *[[(x, 56), (x + 20, 56), (x + 6, 86)] for x in (36, 90)], ink=ink)
+        self.assert_boxes(lit(ink), (36, 56, 60, 90), (90, 56, 114, 90))

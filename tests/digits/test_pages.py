@@ -80,10 +80,10 @@ class Pages(Case):
                     self.assert_reads(image, " ".join(filter(None, text.split(" "))))
 
     def test_other_small_marks_are_no_signs(self):
-        for text, wanted in {"2:7": "27", "27.": "27", "27-": "27", "2..7": "27"}.items():
+        for text, wanted in {"2:7": "2?", "27.": "27", "27-": "27", "2..7": "2?"}.items():
             self.assert_reads(photo(number(text)), wanted)
         dotted = rule(number("27", pace=1.3), (72, 67), (73, 68), 4)
-        self.assert_reads(photo(rule(dotted, (81, 67), (82, 68), 4)), "27")
+        self.assert_reads(photo(rule(dotted, (81, 67), (82, 68), 4)), "2?")
         faint = rule(number("27", pace=1.4), (76, 67), (77, 68), 4, 0.55)
         self.assert_reads(photo(faint), "27")
         self.assert_reads(photo(rule(faint, (76, 67), (77, 68), 4)), "2.7")

@@ -1,114 +1,108 @@
-"""Where one digit ends and the next begins, when only reading them can tell.
+"""Cutting a line into fragments, so small that each digit or sign is a run of them.
 
-Two upright strokes may be 11 or the halves of a 4, and one wide piece may be two digits that
-touch. Try both ways, and keep the one that the network is surer of.
+This is *over-segmentation*: most cuts are wrong, and the search puts the fragments together again.
 """
 
 from __future__ import annotations
 
-from .pieces import Piece, gap_across, ink_distance, join_pieces, usual_height
+from .pieces import Piece, join_pieces
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from .grids import Grid
+    from .text_lines import Line
 
-    Sureness = Callable[[Piece], float]  # the probability of the likeliest class
-
-WIDEST_DIGIT = 1.35  # in heights
-CUT_ODDS = 0.75  # what a cut leaves of a reading's score
-STROKE_ODDS = 0.55  # likewise for a part that is a mere stroke: an M would be cut into 1s
+LONGEST_RUN = 10  # fragments
 
 
-def settle_line(line: list[Piece], sureness: Sureness) -> list[Piece]:
-    """The digits of a line of characters."""
-    height, joined = usual_height(line), line[:1]
-    for piece in line[1:]:
-        if are_one_digit(joined[-1], piece, height, sureness):
-            joined[-1] = join_pieces([joined[-1], piece])
-        else:
-            joined.append(piece)
-    return [digit for piece in joined for digit in cut_apart(piece, sureness, len(joined) == 1)]
+class Fragment:
+    """Some or all of the `ink` of a `piece`. `cuts` is the ink that was cut through on each side.
+
+    It lies from `start` to `end` along the line, with the slant taken away.
+    """
+
+    def __init__(self, line: Line, piece: Piece, ink: Piece, cuts: list[float]) -> None:
+        self.piece, self.ink, self.cuts = piece, ink, cuts
+        middle = sum(line.top_and_bottom(piece)) / 2
+        places = [x - line.slant * (y - middle) for y, x, _ in ink.cells]
+        self.start, self.end = min(places), max(places) + 1
+        # The cap of a 5 may reach over the next digit, so a flat stroke counts where it starts.
+        self.place = self.start + min(self.end - self.start, 2 * ink.height) / 2
 
 
-def are_one_digit(a: Piece, b: Piece, height: int, sureness: Sureness) -> bool:
-    height = max(height, a.height, b.height)
-    if gap_across(a, b) > 0.25 * height or b.right - a.left > WIDEST_DIGIT * height:
-        return False
-    distance = ink_distance(a, b) / height
-    odds = 1.25 - 2.5 * distance + max(0.0, 0.75 - min(a.height, b.height) / height)
-    whole = sureness(join_pieces([a, b]))
-    return whole > 0.4 and odds * whole > sureness(a) * sureness(b)
+def cut_line(line: Line, uncut: list[Piece]) -> list[Fragment]:
+    """The fragments from left to right."""
+    fragments = []
+    for piece in line.pieces:
+        is_whole = piece in uncut or piece.height < 0.25 * line.height
+        fragments += [Fragment(line, piece, piece, [0, 0])] if is_whole else cut_piece(line, piece)
+    return sorted(fragments, key=lambda a: (a.place, a.ink.top, a.ink.left))
 
 
-def cut_apart(piece: Piece, sureness: Sureness, is_alone: bool) -> list[Piece]:
-    """The piece itself, or the row of digits that it is likelier to be."""
-    shape = piece.width / piece.height
-    if not 0.65 < shape < 10 or piece.height < 10:
-        return [piece]
-    if piece.height < 3 * piece.pen():  # a dash or a blot
-        return [piece]
-    whole = sureness(piece) * min(1.0, WIDEST_DIGIT / shape) ** 3
-    if whole > CUT_ODDS:
-        return [piece]
-    seams = find_seams(piece)
-    # For each seam, the best reading of all that lies left of it: its score and its digits.
-    best: list[tuple[float, list[Piece]]] = [(1.0, [])]
-    for _, right, odds in seams[1:]:
-        best.append((0.0, []))
-        for (score, digits), (_, left, _) in zip(best[:-1], seams):
-            part = between_seams(piece, left, right) if score else None
-            if part and len(part.cells) < len(piece.cells):
-                sure = sureness(part)
-                worth = score * odds * sure * (STROKE_ODDS if is_one_stroke(part) else 1.0)
-                if sure > 0.6 and worth > best[-1][0]:
-                    best[-1] = (worth, digits + [part])
-    score, digits = best[-1]
-    needed = 0.55 if is_alone and shape < 1.6 else 0.28
-    return digits if digits and score ** (1 / (len(digits) - 1)) > max(whole, needed) else [piece]
+def cut_piece(line: Line, piece: Piece) -> list[Fragment]:
+    """Cut along seams: ways from top to bottom, at the line's slant, that cross little ink."""
+    upright = Piece([(y, x - round(line.slant * y), tone) for y, x, tone in piece.cells])
+    ink, step = upright.grid(), max(2, round((line.height + piece.height) / 12))
+    least = 0.15 * line.height * line.pen  # cells in a fragment
+    rest, fragments, before = piece.cells, [], 0.0
+    for start in range(step, upright.width - step // 2, step):
+        crossed, seam = cheapest_seam(ink, start, step)
+        seam = [upright.left + x + round(line.slant * (piece.top + y)) for y, x in enumerate(seam)]
+        left = [cell for cell in rest if cell[1] < seam[cell[0] - piece.top]]
+        if least < len(left) < len(rest) - least:
+            rest = [cell for cell in rest if cell[1] >= seam[cell[0] - piece.top]]
+            fragments.append(Fragment(line, piece, Piece(left), [before, crossed]))
+            before = crossed
+    return fragments + [Fragment(line, piece, Piece(rest), [before, 0])]
 
 
-def is_one_stroke(piece: Piece) -> bool:
-    return piece.mass < 1.55 * piece.height * piece.peak * piece.pen()
+def run_pieces(run: list[Fragment]) -> list[Piece]:
+    return [a.piece for i, a in enumerate(run) if a.piece not in [b.piece for b in run[:i]]]
 
 
-def between_seams(piece: Piece, left: list[int], right: list[int]) -> Piece | None:
-    """The ink between two seams, if it has the size of a digit."""
-    middle = piece.height // 2
-    if not 0 < right[middle] - left[middle] < WIDEST_DIGIT * piece.height:
-        return None
-    top, start = piece.top, piece.left
-    cells = [c for c in piece.cells if left[c[0] - top] <= c[1] - start < right[c[0] - top]]
-    part = Piece(cells) if cells else None
-    return part if part and part.height > 0.55 * piece.height else None
+def run_ink(run: list[Fragment]) -> Piece:
+    return join_pieces([fragment.ink for fragment in run])
 
 
-def find_seams(piece: Piece) -> list[tuple[int, list[int], float]]:
-    """Ways through from top to bottom, and both sides: cells to the left, columns, and odds."""
-    ink, height = piece.grid(), piece.height
-    seams = {0: ([0] * height, 1.0), len(piece.cells): ([piece.width] * height, 1.0)}
-    for x in range(height // 8, piece.width - height // 10, max(1, height // 8)):
-        cost, seam = cheapest_seam(ink, x, 1 + height // 5, piece.peak)
-        count = sum([u - piece.left < seam[v - piece.top] for v, u, _ in piece.cells])
-        odds = CUT_ODDS * min(1.0, 1.1 - cost / height)
-        if odds > 0.3 and all(abs(count - other) > height / 8 for other in seams):
-            seams[count] = (seam, odds)
-    return [(count, seams[count][0], seams[count][1]) for count in sorted(seams)]
+def with_shared_walls(line: Line, run: list[Fragment]) -> Piece:
+    """The run, and all that was cut from it between its ends: touching zeros share a wall."""
+    places = [x - line.slant * y for y, x, _ in run_ink(run).cells]
+    first, last = min(places) - 1, max(places) + 1
+    cells = [cell for piece in run_pieces(run) for cell in piece.cells]
+    return Piece([cell for cell in cells if first <= cell[1] - line.slant * cell[0] <= last])
 
 
-def cheapest_seam(
-    ink: list[list[float]], x: int, reach: int, peak: float
-) -> tuple[float, list[int]]:
+def cheapest_seam(ink: Grid, x: int, reach: int) -> tuple[float, list[int]]:
     """The ink crossed by the best path down that stays near column `x`, and its column by row."""
     first, last = max(0, x - reach), min(len(ink[0]), x + reach + 1)
-    strays = [0.25 * abs(u - x) / len(ink) for u in range(first, last)]
+    pull = 0.25 * max(map(max, ink)) / len(ink)
+    detours = [pull * abs(u - x) for u in range(first, last)]
     totals = [[0.0] * (last - first)]
     for row in ink:
         above = totals[-1]
-        ways = zip(above[:1] + above, above, above[1:] + above[-1:], row[first:last], strays)
-        totals.append([min(a, b, c) + tone / peak + stray for a, b, c, tone, stray in ways])
+        ways = zip(above[:1] + above, above, above[1:] + above[-1:], row[first:last], detours)
+        totals.append([min(a, b, c) + tone + detour for a, b, c, tone, detour in ways])
     at, seam = totals[-1].index(min(totals[-1])), []
     for costs in totals[1:][::-1]:
         at = min([(costs[u], u) for u in range(max(0, at - 1), min(len(costs), at + 2))])[1]
         seam.append(first + at)
     seam.reverse()
-    return sum([row[u] for row, u in zip(ink, seam)]) / peak, seam
+    return sum([row[u] for row, u in zip(ink, seam)]), seam
+
+
+def candidate_runs(line: Line, fragments: list[Fragment]) -> list[tuple[int, int]]:
+    """The start and end of each run of fragments that is compact enough to be one character."""
+    runs = []
+    for start, first in enumerate(fragments):
+        runs.append((start, start + 1))
+        reached = first.end
+        for end in range(start + 1, min(len(fragments), start + LONGEST_RUN)):
+            last = fragments[end]
+            if (
+                last.start - reached > line.height / 2
+                or last.place - first.place > 1.6 * line.height
+            ):
+                break
+            runs.append((start, end + 1))
+            reached = max(reached, last.end)
+    return runs

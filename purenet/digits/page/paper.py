@@ -50,11 +50,12 @@ class InkSheet:
 def remove_paper(grid: Grid, white: float, is_card: bool = False) -> InkSheet:
     """How far each cell departs from the paper around it, towards the ink: dark, on a card."""
     sides = (len(grid), len(grid[0]))
-    bare = None if is_card or max(sides) > SMALL_PICTURE else spotless_tone(grid)
+    is_small = max(sides) <= SMALL_PICTURE and not is_card and not has_border(grid)
+    bare = spotless_tone(grid) if is_small else None
     if bare is not None:
         ink = [[abs(tone - bare) / white for tone in row] for row in grid]
         return InkSheet(ink, 0.0, [[1.0] * sides[1]] * sides[0])
-    if min(sides) < 12 or (max(sides) <= SMALL_PICTURE and not is_card and paper_is_even(grid)):
+    if min(sides) < 12:
         ink = [[tone / white for tone in row] for row in remove_even_paper(grid)]
         page = [[1.0] * sides[1]] * sides[0]
     else:
@@ -81,6 +82,16 @@ def find_object(image: Grid, white: float) -> Grid:
     return trim_grid([[tone if tone > least else 0.0 for tone in row] for row in ink])
 
 
+def has_border(grid: Grid) -> bool:
+    """Is all of the rim darker than nearly all that lies a little further in, as around a cell?"""
+    depth = min(len(grid), len(grid[0])) // 8
+    inner = grid_sides(
+        [row[depth : len(row) - depth] for row in grid[depth : len(grid) - depth]], 0
+    )
+    paper = middle_value([tone for side in inner for tone in side], 0.1)
+    return 2 * paper > max(map(max, grid_sides(grid, 0))) + max(map(max, grid))
+
+
 def spotless_tone(grid: Grid) -> float | None:
     """The paper's tone, if it is exactly the picture's lightest or darkest, as on a screen.
 
@@ -93,13 +104,6 @@ def spotless_tone(grid: Grid) -> float | None:
         if is_common and corners.count(tone) >= 3 and other not in corners:
             return tone
     return None
-
-
-def paper_is_even(grid: Grid) -> bool:
-    """Is the whole border about as light, or as dark, as the picture gets?"""
-    low, high = min(map(min, grid)), max(map(max, grid))
-    probes = [tone for s in grid_sides(grid, 0) for tone in (s[0], s[-1], middle_value(s))]
-    return min(max(probes) - low, high - min(probes)) <= 0.02 * (high - low)
 
 
 def is_tight_crop(grid: Grid) -> bool:
@@ -211,7 +215,7 @@ def bare_paper(image: Grid, block: int) -> Grid:
     darkest = [
         [min(row[x : x + block]) for x in range(0, len(row), block)] for row in image[::block]
     ]
-    is_shadow = deepest_dip(middle, wide) < 0.75 * deepest_dip(darkest, middle)
+    is_shadow = deepest_dip(middle, wide) < 0.62 * deepest_dip(darkest, middle)
     return middle if is_shadow else wide  # what is broad, and paler than the pen, is no stroke
 
 

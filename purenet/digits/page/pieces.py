@@ -73,6 +73,16 @@ def usual_height(pieces: list[Piece]) -> int:
     return piece.height
 
 
+def main_character(pieces: list[Piece]) -> Piece:
+    """For a picture of one digit: the heaviest piece, with any stroke that is close to it."""
+    main = pieces[0]
+    for other in pieces[1:12]:
+        gap = max(gap_across(main, other), gap_down(main, other))
+        if other.length > max(1, 0.12 * main.length) and gap <= 0.5 * other.length:
+            main = join_pieces([main, other])
+    return main
+
+
 def ink_pieces(ink: Grid, grain: float) -> list[Piece]:
     """The pieces that stand out from paper with this grain, the heaviest first."""
     side = max(len(ink), len(ink[0]))
@@ -110,6 +120,8 @@ def take_piece(unseen: Grid, y: int, x: int, firm: float, rim: float) -> Piece:
 def even_pen(piece: Piece) -> Grid:
     """The piece as a grid. A fine pen is widened to a tenth of its length, to survive shrinking."""
     ink = shrink_grid(piece.grid(), 1 + piece.length // 72)
+    if piece.peak < 0.8:  # pale ink is uneven, and its darkest spots would outshine the rest
+        ink = [[min(tone, 0.65 * piece.peak) for tone in row] for row in ink]
     length, pen = max(len(ink), len(ink[0])), stroke_width(ink)
     extra = int(0.1 * length - pen) if length > 22 else 0
     return spread_light(ink, extra + 1, extra) if extra > 0 else ink

@@ -27,7 +27,6 @@ class Rule:
         self.start, self.end, self.length, self.is_upright = start, end, end - start + 1, is_upright
         self.thickness = middle_value([crest[2] for crest in crests])
         self.ink = middle_value([crest[3] for crest in crests], 0.7)
-        self.is_solid = True
         self.weight = self.thickness * self.ink
         self.slope = (crests[-1][1] - crests[0][1]) / (crests[-1][0] - crests[0][0])
         self.path = [
@@ -120,16 +119,10 @@ def trace_rules(columns: Grid, floor: float, shortest: int, is_upright: bool) ->
                 found, max(0, start - step + 1), min(len(columns) - 1, end + step - 1), is_upright
             )
             if abs(rule.slope) < STEEPEST_RULE and rule.length > 8 * rule.thickness:
-                rule.is_solid = is_solid(columns, rule)
                 rules.append(rule)
                 taken.update(found)
                 tried.update(found)
     return rules
-
-
-def is_solid(columns: Grid, rule: Rule) -> bool:
-    places = zip(columns[rule.start + 2 : rule.end - 1], rule.path[2:])
-    return all(max([0.0] + c[max(0, int(y)) : int(y) + 2]) > 0.4 * rule.ink for c, y in places)
 
 
 def rub_out(columns: Grid, rule: Rule) -> None:

@@ -9,11 +9,10 @@ from __future__ import annotations
 from math import sqrt
 
 from .desk import card_box
-from .grids import blur_grid, grid_columns, grid_sides, middle_value, shrink_grid, white_level
+from .grids import blur_grid, grid_columns, grid_sides, shrink_grid, white_level
 from .paper import BLANK_IMAGE, LEAST_CONTRAST, SMALL_PICTURE, remove_paper, sharpest_stroke
-from .pieces import Piece, heaviest_first, ink_pieces, join_pieces, usual_height
-from .ruling import pieces_without_rules
-from .signs import find_signs
+from .pieces import Piece, ink_pieces, join_pieces, usual_height
+from .ruled_lines import pieces_without_rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
 
     PixelBox = tuple[int, int, int, int]  # left, top, right, bottom
 
-MAX_CELLS = 1_000_000  # in a close look; it bounds the time that any picture takes
+MAX_CELLS = 3_000_000  # in a close look; it bounds the time that any picture takes
 MAX_PIECES = 3_000
 
 
@@ -34,10 +33,7 @@ class Writing:
     ) -> None:
         self.factor, self.top, self.left = factor, top, left
         self.sheet = remove_paper(shrink_grid(image, factor), white_level(image), is_card)
-        pieces = written_pieces(self.sheet, is_ruled)
-        self.signs = find_signs(pieces) if is_ruled and len(pieces) > 1 else []
-        apart = [sign[1] for sign in self.signs]
-        self.pieces = [piece for piece in pieces if piece not in apart]
+        self.pieces = written_pieces(self.sheet, is_ruled)
 
     def pixel_box(self, piece: Piece, margin: int = 0) -> PixelBox:
         return (
@@ -90,8 +86,7 @@ def written_pieces(sheet: InkSheet, is_ruled: bool) -> list[Piece]:
         pieces = pieces_without_rules(sheet)
     if len(pieces) > MAX_PIECES:
         raise ValueError(f"is past the limit of {MAX_PIECES:,} separate marks: crop it")
-    pieces = without_borders(sheet, [piece for piece in pieces if is_sharp(sheet, piece)])
-    pieces = without_clutter(sheet, pieces)
+    pieces = without_borders(sheet, pieces)
     return [a for a in pieces if not (is_ruled and is_frame(a, pieces[:20]))]
 
 
@@ -102,56 +97,19 @@ def is_crossed(sheet: InkSheet) -> bool:
     return any(map(min, grid_sides(sheet.ink, 0) + bands))
 
 
-def ink_around(sheet: InkSheet, piece: Piece, margin: int) -> Grid:
-    rows = sheet.ink[max(0, piece.top - margin) : piece.bottom + margin]
-    return [row[max(0, piece.left - margin) : piece.right + margin] for row in rows]
-
-
-def is_sharp(sheet: InkSheet, piece: Piece) -> bool:
-    """Does the ink set in suddenly somewhere, as a pen's does and a shadow's does not?"""
-    gap = 2 + piece.length // 20
-    rows = ink_around(sheet, piece, gap)
-    lines = rows + grid_columns(rows)
-    return any(abs(a - b) > 0.4 * piece.peak for line in lines for a, b in zip(line, line[gap:]))
-
-
 def without_borders(sheet: InkSheet, pieces: list[Piece]) -> list[Piece]:
-    """Drop slivers along the edge of the page, unless the writing itself reaches that far."""
-    depth = 0.13 * min(sheet.height, sheet.width)
-    slivers = []
-    for piece in pieces:
-        cells = piece.cells[:: 1 + len(piece.cells) // 60]
-        hugs_edge = all(sheet.is_edge(y + 0.5, x + 0.5, depth) for y, x, _ in cells)
-        if hugs_edge and any(sheet.is_edge(y + 0.5, x + 0.5, 1 + depth / 5) for y, x, _ in cells):
-            slivers.append(piece)
-    rest = [piece for piece in pieces if piece not in slivers]
-    if not rest:
-        return pieces if depth < 2 else []
-    whole = join_pieces(rest)
-    if usual_height(rest) <= 0.6 * sheet.height:
-        return rest
-    if whole.height > 0.94 * sheet.height:
+    """Drop slivers along the edge of the page, but leave those that might be 1s to the scorer."""
+    rest = [piece for piece in pieces if not is_sliver(sheet, piece)]
+    height = usual_height(rest) if rest else 0
+    if not rest and sheet.width < sheet.height / 2:  # a closely cropped 1
         return pieces
-    is_row = whole.width > 1.5 * whole.height > 1.1 * sheet.height  # it may begin or end with a 1
-    ones = [a for a in slivers if is_row and a.width < a.height < sheet.height - 1]
-    return heaviest_first(rest + [a for a in ones if a.pen() > 0.7 * rest[0].pen()])
+    return [a for a in pieces if a in rest or a.width < a.height < 1.3 * height]
 
 
-def is_cut_off(sheet: InkSheet, piece: Piece) -> bool:
-    """Does it run off the page?"""
-    corners = [(y, x) for y in (piece.top, piece.bottom - 1) for x in (piece.left, piece.right - 1)]
-    return any(sheet.is_edge(y + 0.5, x + 0.5, 1) for y, x in corners)
-
-
-def without_clutter(sheet: InkSheet, pieces: list[Piece]) -> list[Piece]:
-    """Drop what runs off the page and is too fat or too long for the writing: a thumb, the desk."""
-    outer = [piece for piece in pieces if is_cut_off(sheet, piece)]
-    inner = [piece for piece in pieces if outer and piece not in outer and not piece.is_blot()][:9]
-    if not inner:
-        return pieces
-    pen, size = middle_value([piece.pen() for piece in inner]), usual_height(inner)
-    clutter = [a for a in outer if a.pen() > 2 * pen or (inner[1:] and a.length > 4 * size)]
-    return [piece for piece in pieces if piece not in clutter]
+def is_sliver(sheet: InkSheet, piece: Piece) -> bool:
+    depth = min(0.13 * min(sheet.height, sheet.width), 2 + piece.length / 4)
+    cells = piece.cells[:: 1 + len(piece.cells) // 60]
+    return all(sheet.is_edge(y + 0.5, x + 0.5, depth) for y, x, _ in cells)
 
 
 def is_frame(outer: Piece, pieces: list[Piece]) -> bool:
@@ -170,16 +128,14 @@ def is_frame(outer: Piece, pieces: list[Piece]) -> bool:
 
 
 def is_speck(writing: Writing, side: int) -> bool:
-    """Is the heaviest piece only a blot, a shadow, or one crumb of noise among many?"""
+    """Is the heaviest piece only a blot or a shadow?"""
     main = writing.pieces[0]
     if len(writing.pieces) == 1 and not writing.sheet.grain and main.length > 6:
         return False  # on spotless paper, it was drawn
-    if main.peak < 0.14 and (main.is_blot() or is_cut_off(writing.sheet, main)):
-        return True  # a stain or a crease
+    if main.peak < 0.14 and (main.is_blot() or main.length * writing.factor > 0.9 * side):
+        return True  # a stain, or a crease across the page
     large = [piece for piece in writing.pieces[:9] if piece.length > main.length / 8]
     if not any(piece.peak > 0.3 or is_pen_line(writing.sheet, piece) for piece in large):
-        return True
-    if len(writing.pieces) > 5 and main.length < 14 and main.peak < 12 * writing.sheet.grain:
         return True
     core = Piece([cell for cell in main.cells if cell[2] > main.peak / 2])  # without the blur
     is_dot = main.is_blot() or core.length < 6
@@ -189,6 +145,7 @@ def is_speck(writing: Writing, side: int) -> bool:
 def is_pen_line(sheet: InkSheet, piece: Piece) -> bool:
     """Does faint ink stand clear of the noise, and both rise and fall steeply? A fold does not."""
     gap = 2 + piece.length // 20
-    rows = blur_grid(ink_around(sheet, piece, gap))
+    rows = sheet.ink[max(0, piece.top - gap) : piece.bottom + gap]
+    rows = blur_grid([row[max(0, piece.left - gap) : piece.right + gap] for row in rows])
     lines = [line for line in rows + grid_columns(rows) if len(line) > gap]
     return bool(lines) and sharpest_stroke(lines, gap) > max(0.4 * piece.peak, LEAST_CONTRAST)

@@ -6,7 +6,7 @@ from ...rng import Rng
 from ..features import picture_channels, picture_features
 from ..page.grids import fold_row, trim_grid
 from ..page.normalize import resample_ink
-from ..render.non_digits import stray_mark
+from ..render.non_digits import non_digit_glyph
 from ..render.writer import DigitWriter, deal_digits
 from ..seeing import frame_ink
 from .tasks import IN_TURN
@@ -57,7 +57,7 @@ def render_non_digit_chunk(recipe: Recipe, count: int, rng: Rng) -> Grid:
     """With a fine pen: a broad one would blot them into bold digits."""
     settings, size = recipe["settings"], recipe["variations"].get("size", 16)
     writer = DigitWriter(size, thickness=(0.6, 1.6), wear=1.0)
-    rows = [writer.draw(stray_mark(rng), rng) for _ in range(count)]
+    rows = [writer.draw(non_digit_glyph(rng), rng) for _ in range(count)]
     return [picture_features(settings, frame_rendered(settings, row, size)) for row in rows]
 
 

@@ -8,13 +8,11 @@ from __future__ import annotations
 
 from ..colour import grey_grid
 from ..features import picture_features
-from ..page.cutting import WIDEST_DIGIT, settle_line
-from ..page.grouping import arrange_lines, gather_strokes, main_character, starts_a_number
 from ..page.paper import BLANK_IMAGE
-from ..page.pieces import even_pen, join_pieces
-from ..page.signs import sign_before
-from ..page.writing import find_writing, is_cut_off
+from ..page.pieces import even_pen
+from ..page.writing import find_writing
 from ..seeing import WRITING_FRAMES, frame_ink, is_framed, see_grid
+from .characters import page_characters
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +36,7 @@ if TYPE_CHECKING:
         before: str  # any space or new line in front of it, then any minus, point or comma
 
 
-UNSURE_BELOW = 0.38  # on MNIST's training split, this doubts under 1% of real digits
+UNSURE_BELOW = 0.33  # on MNIST's training split, this doubts under 1% of real digits
 TINY_IMAGE = 32  # pixels a side; MNIST's broken digits must not pass for several
 
 
@@ -54,10 +52,8 @@ class Reading:
         try:
             if not self.is_page(grid):
                 box = (0, 0, len(grid[0]), len(grid))
-                return [self.mark(see_grid(self.settings, grid, image), box, "")]
-            writing = find_writing(grid)
-            characters = gather_strokes(writing.pieces)
-            return self.marks_among(writing, characters)
+                return [self.mark(see_grid(self.settings, grid, image), box, "", False)]
+            return self.marks_among(find_writing(grid))
         except ValueError as error:
             if str(error) == BLANK_IMAGE:
                 return []
@@ -66,29 +62,14 @@ class Reading:
     def is_page(self, grid: Grid) -> bool:
         return self.settings["frame"] in WRITING_FRAMES and not is_framed(self.settings, grid)
 
-    def marks_among(self, writing: Writing, characters: list[Piece]) -> list[Mark]:
-        digits = []
-        for line in arrange_lines(characters):
-            digits += settle_line(line, self.sureness)
-        marks: list[Mark] = []
-        for line in arrange_lines(self.without_neighbours(writing, digits)):
-            gaps = [" " if starts else "" for starts in starts_a_number(line)]
-            gaps[0] = "\n" if marks else ""
-            for digit, gap in zip(line, gaps):
-                before = gap + sign_before(digit, writing.signs)
-                marks.append(self.mark(self.picture(digit), writing.pixel_box(digit), before))
-        return marks
+    def marks_among(self, writing: Writing) -> list[Mark]:
+        return [
+            self.mark(self.picture(ink), writing.pixel_box(ink), before, is_unsure)
+            for ink, before, is_unsure in page_characters(writing, self.classify)
+        ]
 
-    def without_neighbours(self, writing: Writing, digits: list[Piece]) -> list[Piece]:
-        """Beside writing that has room, what runs off the page counts only as a clear digit."""
-        inner = [digit for digit in digits if not is_cut_off(writing.sheet, digit)]
-        if not inner or join_pieces(inner).height > 0.7 * writing.sheet.height:
-            return digits
-        outer = [a for a in digits if a not in inner and a.width > 0.25 * a.height]
-        return inner + [digit for digit in outer if self.sureness(digit) >= UNSURE_BELOW]
-
-    def sureness(self, piece: Piece) -> float:
-        return max(self.judge(self.picture(piece)))
+    def classify(self, piece: Piece) -> list[float]:
+        return self.judge(self.picture(piece))
 
     def picture(self, piece: Piece) -> list[float]:
         return frame_ink(self.settings, even_pen(piece))
@@ -96,13 +77,13 @@ class Reading:
     def judge(self, picture: list[float]) -> list[float]:
         return self.outputs([picture_features(self.settings, picture)])[0]
 
-    def mark(self, picture: list[float], box: PixelBox, before: str) -> Mark:
+    def mark(self, picture: list[float], box: PixelBox, before: str, is_unsure: bool) -> Mark:
         probabilities = self.judge(picture)
         best = max(probabilities)
         return {
             "label": self.classes[probabilities.index(best)],
             "probabilities": probabilities,
-            "unsure": best < UNSURE_BELOW,
+            "unsure": is_unsure or best < UNSURE_BELOW,
             "picture": picture,
             "box": box,
             "before": before,
@@ -114,18 +95,14 @@ class Reading:
         try:
             if not self.is_page(grid) or max(len(grid), len(grid[0])) <= TINY_IMAGE:
                 return see_grid(self.settings, grid, image)
-            writing = find_writing(grid)
+            marks = self.marks_among(find_writing(grid))
+            if not marks:
+                raise ValueError(BLANK_IMAGE)
         except ValueError as error:
             raise ValueError(f"{name} {error}")
-        characters = gather_strokes(writing.pieces)
-        main = main_character(characters)
-        if len(characters) > 1 or main.width > 0.8 * WIDEST_DIGIT * main.height:
-            marks = self.marks_among(writing, characters)
-            if are_several(marks):
-                raise ValueError(f"{name} holds {len(marks)} digits, not one: use read(image)")
-            if len(characters) > 1:
-                return max(marks, key=mark_prominence)["picture"]
-        return self.picture(main)
+        if are_several(marks):
+            raise ValueError(f"{name} holds {len(marks)} digits, not one: use read(image)")
+        return max(marks, key=mark_prominence)["picture"]
 
     def probabilities(self, images: Iterable[Image]) -> Grid:
         """For each image of one digit, the probability of each class."""

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ...rng import Rng
     from .glyphs import Glyph
 
-STRAY_STYLES = (
+LETTER_STYLES = (
     (0.85, "09 40/40 99/26 76"),  # A
     (0.70, "09 13 40 73 99/05 95"),
     (0.80, "91 50 12 05 18 59 98"),  # C
@@ -68,11 +68,11 @@ STRAY_STYLES = (
 )
 
 
-def stray_mark(rng: Rng) -> Glyph:
+def non_digit_glyph(rng: Rng) -> Glyph:
     """Any one of them, around the origin and about 1 high."""
     kind = rng.random()
     if kind < 0.29:
-        width, path = STRAY_STYLES[rng.below(len(STRAY_STYLES))]
+        width, path = LETTER_STYLES[rng.below(len(LETTER_STYLES))]
         return read_glyph(width, path)
     if kind < 0.39:
         return digit_pair(rng)

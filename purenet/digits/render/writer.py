@@ -49,8 +49,8 @@ class DigitWriter:
     shift: the most a digit moves, in pixels    rotation: the most it turns, in radians
     scale: its size, a number or (low, high)    thickness: the pen's width in pixels, likewise
     slant: the most it leans, as a slope        warp: how far it is stretched and bent
-    wear: how much strokes stray, overshoot and skip, and how often the nib is flat;
-        any wear also brings in the hasty and rare styles
+    wear: how much strokes stray, overshoot and skip, and how often the nib is flat or a
+        neighbour touches; any wear also brings in the hasty and rare styles
     """
 
     def __init__(
@@ -88,12 +88,15 @@ class DigitWriter:
         if self.wear and rng.random() < 0.15 * self.wear:  # the pen skips
             start = rng.below(len(dots))
             dots = dots[:start] + dots[start + len(dots) // 12 :]
+        if self.wear and rng.random() < 0.07 * self.wear:
+            dots = cut_from_a_row(dots, rng)
         dots, offset = self.place(dots, radius, rng)
         return stamp_dots(dots, offset, stamps, self.size)
 
     def pick_glyph(self, digit: int, style: int | None, rng: Rng) -> Glyph:
         if style is None:
-            style = rng.below(len(GLYPH_STYLES[digit]) if self.wear else COMMON_STYLES)
+            is_any = self.wear and rng.random() < 0.85
+            style = rng.below(len(GLYPH_STYLES[digit]) if is_any else COMMON_STYLES)
         if (digit, style) not in self.glyphs:
             width, path = GLYPH_STYLES[digit][style]
             self.glyphs[digit, style] = read_glyph(width, path)
@@ -160,6 +163,18 @@ def wear_glyph(glyph: Glyph, wear: float, rng: Rng) -> Glyph:
                 strayed[end] = (x + (x - u) * run, y + (y - v) * run)
         strokes.append(strayed)
     return strokes
+
+
+def cut_from_a_row(dots: list[Point], rng: Rng) -> list[Point]:
+    """As if cut from a touching copy of itself: it loses an edge, or gains one of the copy's."""
+    xs, ys = zip(*dots)
+    left, right, height = min(xs), max(xs), max(ys) - min(ys)
+    if right - left < height / 3:
+        return dots
+    pace, drop = right - left + height * rng.uniform(-0.12, 0.08), height * rng.uniform(-0.2, 0.2)
+    left, right = [x + way * height * rng.uniform(-0.1, 0.1) for x, way in ((left, -1), (right, 1))]
+    row = [(x + i * pace, y + i * drop) for i in (0, 2 * rng.below(2) - 1) for x, y in dots]
+    return [(x, y) for x, y in row if left <= x <= right]
 
 
 def render_digit(

@@ -43,16 +43,12 @@ def without_printed(sheet: InkSheet, lines: list[Rule]) -> list[Piece]:
         rules = lines_of_a_bare_page(sheet, suspects)
     if rules != suspects:
         pieces = ink_pieces(ink_without(sheet, rules), sheet.grain)
-    return without_stumps(pieces, [rule for rule in rules if not rule.is_upright])
+    return pieces
 
 
 def cropped_strokes(sheet: InkSheet, held: list[Rule], main: Piece) -> list[Rule]:
     """The lines that reach the edges only because one digit was cropped closely."""
-    firm = [line for line in held if line.ink > main.peak / 2]
-    uprights = [line for line in firm if line.is_upright]
-    is_cross = len(firm) == 2 and len(uprights) == 1 and not any(map(is_slender, firm))
-    if is_cross and is_inside(sheet, uprights[0]) and uprights[0].length > 0.85 * sheet.height:
-        return firm  # the bar and stem of a 4
+    uprights = [line for line in held if line.is_upright and line.ink > main.peak / 2]
     is_boxed = any(has_two_corners(line, held) and is_slender(line) for line in uprights)
     return uprights if not is_boxed and all(is_stem(sheet, a, main) for a in uprights) else []
 
@@ -69,27 +65,12 @@ def is_stem(sheet: InkSheet, line: Rule, main: Piece) -> bool:
     is_joined = main.left - reach < max(line.path) and min(line.path) < main.right + reach
     is_same_pen = line.ink > 0.75 * main.peak and line.thickness > 0.6 * main.pen()
     is_stout = is_inside(sheet, line) and not is_slender(line)
-    return is_joined and is_same_pen and (is_stout or main.height < 0.7 * sheet.height)
-
-
-def without_stumps(pieces: list[Piece], levels: list[Rule]) -> list[Piece]:
-    """Drop narrow pieces that stand on a line and are too short or too tall to be 1s.
-
-    They are the ticks of a form's comb, and walls of boxes that were too rough to trace.
-    """
-    broad = [piece for piece in pieces if piece.width > 0.3 * piece.height]
-    height = usual_height(broad) if broad else 0
-
-    def is_stump(piece: Piece) -> bool:
-        x = (piece.left + piece.right) / 2
-        meets = [
-            any(rule.passes(x, y, 4 + rule.thickness + piece.width / 2) for rule in levels)
-            for y in (piece.top, piece.bottom)
-        ]
-        is_tick = any(meets) and piece.height < 0.65 * height
-        return is_tick or (all(meets) and piece.height > 1.2 * height > 0.4 * piece.height)
-
-    return [a for a in pieces if a.width > 0.3 * a.height or not is_stump(a)]
+    return (
+        is_joined
+        and is_same_pen
+        and (is_stout or main.height < 0.7 * sheet.height)
+        and 2 * main.width > sheet.width - reach
+    )
 
 
 def ink_without(sheet: InkSheet, rules: list[Rule]) -> Grid:
@@ -104,8 +85,11 @@ def ink_without(sheet: InkSheet, rules: list[Rule]) -> Grid:
 
 def held_lines(sheet: InkSheet, lines: list[Rule]) -> list[Rule]:
     """The lines that end, at both ends, on the edge of the page or on another such line."""
+    levels = [line for line in lines if is_slender(line) and not line.is_upright]
     while True:
-        held = [a for a in lines if all(end_is_held(sheet, a, end, lines) for end in a.ends())]
+        held = [
+            a for a in lines if all(end_is_held(sheet, a, end, lines + levels) for end in a.ends())
+        ]
         if len(held) == len(lines):
             return held
         lines = held
@@ -151,21 +135,12 @@ def printed_lines(
     is_cropped = main.top < 2 or main.bottom > sheet.height - 2
 
     def is_printed(line: Rule) -> bool:
-        if line.weight < 0.45 * pen and len(held) > 1 and line.ink < 0.75 * main.peak:
-            return True
-        is_loose = is_cropped or line not in held
-        if is_loose and line.weight > 0.55 * pen and not line.is_upright and not line.is_solid:
-            whole = join_pieces([piece for piece in writing if piece.height > height / 2])
-            if whole.left - height / 3 < line.start and line.end < whole.right + height / 3:
-                return False  # the feet, or the tops, of a row of digits
         if line not in held:
             return not line.is_upright and is_writing_line(line, writing, height)
         finest_stroke = (0.55 if is_cropped or line.is_upright else 0.9) * pen
-        if line.length > 2.2 * height or line.weight < finest_stroke:
-            return True
-        if has_two_corners(line, held) and is_slender(line):
-            return True
-        return line.length > 1.15 * height and not (is_cropped and line.weight < 1.7 * pen)
+        longest = 1.6 if line.is_upright and not is_inside(sheet, line) else 2.2
+        is_boxed = has_two_corners(line, held) and is_slender(line)
+        return is_boxed or line.length > longest * height or line.weight < finest_stroke
 
     return [line for line in lines if is_printed(line)]
 
