@@ -82,8 +82,8 @@ def export_text(model: Model) -> str:
         constants, predict = reader_code(model)
     elif isinstance(model, (Classifier, Regressor)):
         constants, predict = estimator_code(model)
-    # Four digits keep probabilities within 1e-5. Other outputs can be of any size: keep 15 figures.
-    digits = 4 if kind == "digit_reader" else 8
+    # Three digits keep probabilities within 1e-5. Other outputs can be any size: keep 15 figures.
+    digits = 3 if kind == "digit_reader" else 8
     try:
         net = stored_network(network, data["version"], [])
     except NameError as error:

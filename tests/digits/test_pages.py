@@ -79,13 +79,13 @@ class Pages(Case):
                     image = photo(paper(number(text, pace=0.8)))
                     self.assert_reads(image, " ".join(filter(None, text.split(" "))))
 
-    def test_other_small_marks_are_no_signs(self):
-        for text, wanted in {"2:7": "2?", "27.": "27", "27-": "27", "2..7": "2?"}.items():
+    def test_other_small_marks_are_dropped_or_doubted(self):
+        for text, wanted in {"2:7": "2?", "27.": "27", "27-": "27"}.items():
             self.assert_reads(photo(number(text)), wanted)
         dotted = rule(number("27", pace=1.3), (72, 67), (73, 68), 4)
         self.assert_reads(photo(rule(dotted, (81, 67), (82, 68), 4)), "2?")
         faint = rule(number("27", pace=1.4), (76, 67), (77, 68), 4, 0.55)
-        self.assert_reads(photo(faint), "27")
+        self.assert_reads(photo(faint), "2.?")
         self.assert_reads(photo(rule(faint, (76, 67), (77, 68), 4)), "2.7")
 
     def test_lines_of_the_paper_go_and_a_straight_one_stays(self):

@@ -49,8 +49,7 @@ def without_printed(sheet: InkSheet, lines: list[Rule]) -> list[Piece]:
 def cropped_strokes(sheet: InkSheet, held: list[Rule], main: Piece) -> list[Rule]:
     """The lines that reach the edges only because one digit was cropped closely."""
     uprights = [line for line in held if line.is_upright and line.ink > main.peak / 2]
-    is_boxed = any(has_two_corners(line, held) and is_slender(line) for line in uprights)
-    return uprights if not is_boxed and all(is_stem(sheet, a, main) for a in uprights) else []
+    return uprights if all(is_stem(sheet, a, main) for a in uprights) else []
 
 
 def is_inside(sheet: InkSheet, upright: Rule) -> bool:

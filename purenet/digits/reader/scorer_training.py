@@ -70,8 +70,8 @@ def line_examples(rng: Rng) -> tuple[Grid, list[int]]:
             share[owners[y][x]] = share[owners[y][x]] + tone
         shares.append(share[:-1])
     runs = candidate_runs(line, fragments)
-    totals = list(map(sum, zip(*shares)))
-    inks = [list(map(sum, zip(*shares[start:end]))) for start, end in runs]
+    totals: list[float] = list(map(sum, zip(*shares)))
+    inks: Grid = [list(map(sum, zip(*shares[start:end]))) for start, end in runs]
     matches = [symbol_matches(held, totals, kinds) for held in inks]
     bests = list(map(max, zip(*matches)))
     features, labels = [], []

@@ -15,7 +15,7 @@ from .scorer import score_run
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
     from ..page.cutting import Fragment
     from ..page.pieces import Piece
@@ -32,7 +32,7 @@ class Run:
 
     def __init__(self, start: int, end: int, ink: Piece, kind: str, score: float) -> None:
         self.start, self.end, self.ink, self.kind, self.score = start, end, ink, kind, score
-        self.meanings: list[tuple[object, float]] = [("." if kind == "," else kind, 1.0)]
+        self.meanings: Sequence[tuple[object, float]] = [("." if kind == "," else kind, 1.0)]
         self.probability = 0.0  # that the true reading has this run
         self.rivals: list[object] = []  # other meanings that are nearly as likely
 
@@ -80,7 +80,8 @@ def scored_runs(
 
 
 def best_reading(runs: list[Run], count: int) -> list[Run]:
-    best: list[tuple[float, list[Run]]] = [(0.0, [])] + [(-inf, [])] * count
+    best: list[tuple[float, list[Run]]] = [(-inf, []) for _ in range(count + 1)]
+    best[0] = (0.0, [])
     for run in runs:  # in the order of their starts
         score, chain = best[run.start]
         if score + run.score > best[run.end][0]:
