@@ -137,8 +137,8 @@ def with_convolution(recipe: Recipe, count: int) -> Recipe:
     if settings["features"] == "directions":
         settings["features"] = "pixels"
     kernel = 6 if settings["size"] >= 24 else min(4, settings["size"])
-    # Pen strokes are simple, so there the time is better spent on another epoch than on filters.
-    filters, epochs = (16, 3) if settings["frame"] == "strokes" else (24, 2)
+    # Pen strokes are simple, so on a large set of them another epoch gains more than filters do.
+    filters, epochs = (16, 3) if settings["frame"] == "strokes" and count >= 10_000 else (24, 2)
     layers: list[LayerPlan] = [(Conv2D, (filters, kernel, "relu", 2))]
     side = (settings["size"] - kernel) // 2 + 1
     while side > 9:
