@@ -9,8 +9,8 @@ from difflib import get_close_matches
 import purenet
 
 from .. import digits
-from .scopes import enclosed, keywords_in, names_from_outside
-from .shortening import shorten_attributes, shorten_names, squeezed
+from .scopes import PREFIX, enclosed, keywords_in, names_from_outside, rename, spelled_in
+from .shortening import shorten_attributes, shorten_names, shortest, squeezed
 from .small_hosts import for_small_hosts
 from .source import Files, book_names, names_defined, needed_by, pure_files, source_text
 
@@ -63,6 +63,8 @@ def bundle_text(names: Sequence[str] = (), fast: bool = False) -> str:
         shorten_names(function, public | bases | spread, keywords)
         program += [function, call]
         offered |= results
+    carried = [name for name in spelled_in(*program) if name.startswith(PREFIX)]
+    rename({name: PREFIX + short for name, short in shortest(carried, []).items()}, *program)
     command = " ".join(["purenet bundle OUT.py", *names, *["--fast"] * fast])
     return f"# Made by `{command}`. To change it, edit purenet.\n" + squeezed(source_text(program))
 

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import ast
-import builtins
 import copy
 import math
 
-from .scopes import keywords_in, rename, spelled_in
+from .scopes import BUILT_INS, keywords_in, rename, spelled_in
 from .source import names_defined
 
 # For the built-ins that they lack.
@@ -107,7 +106,7 @@ def with_private_names(function: ast.FunctionDef) -> ast.stmt:
     functions = {node.name for node in function.body if isinstance(node, ast.FunctionDef)}
     handed_in = {arg.arg for arg in function.args.args}
     imported = names_defined(*(n for n in function.body if isinstance(n, ast.ImportFrom)))
-    tools = {*dir(math), *dir(builtins), "printed"} - handed_in - imported
+    tools = {*dir(math), *BUILT_INS, "printed"} - handed_in - imported
     keywords = keywords_in(function)
     definitions = [node for node in ast.walk(function) if isinstance(node, ast.FunctionDef)]
     for i, node in enumerate(definitions[1:], 1):

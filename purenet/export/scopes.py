@@ -14,6 +14,7 @@ from collections.abc import Mapping
 from .source import names_defined, names_needed
 
 PREFIX = "purenet_"  # of the global names that only carry something into such a function
+BUILT_INS = set(dir(builtins)) - {"_"}  # a prompt keeps its last answer there
 
 
 def enclosed(
@@ -33,7 +34,7 @@ def enclosed(
         return PREFIX + name if is_ours and name not in public else stand_ins.get(name, name)
 
     body, given = with_one_import(statements), sorted(results)
-    taken = sorted(names_from_outside(body) & (offered | set(dir(builtins))))
+    taken = sorted(names_from_outside(body) & (offered | BUILT_INS))
     function, call = ast.parse(
         f"def {PREFIX}code({', '.join(taken)}): return {', '.join(given)}\n"
         f"{', '.join(map(outside, given))} = {PREFIX}code({', '.join(map(outside, taken))})"

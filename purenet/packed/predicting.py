@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     Forward = Callable[[list[Step], Any], list[Any]]
 
 DEVIATIONS = 5  # of the noise at the worst row and the worst output, which no error exceeds
+FEW_ROWS = 6  # always get floats, so that a row's answer alone is exact
 
 
 def fast_outputs(
@@ -31,7 +32,12 @@ def fast_outputs(
     # How a user's own layer magnifies an error is unknown. And with no backward pass to share the
     # cost, and lanes twice as wide, it takes about three times the rows for them to pay.
     is_ours = all(kind_of(step, built_in) for step in steps)
-    if tolerance and is_ours and lanes_pay(steps, built_in, count / 3, count / 3):
+    if (
+        tolerance
+        and count > FEW_ROWS
+        and is_ours
+        and lanes_pay(steps, built_in, count / 3, count / 3)
+    ):
         quick = LanePredictor(forward, steps, built_in, tolerance)
     for chunk in chunks:
         rows: list[Any] = quick.outputs(chunk) if quick else [None] * len(chunk.rows)

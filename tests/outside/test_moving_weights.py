@@ -1,5 +1,6 @@
 """The snippets of docs/frameworks.md, both ways."""
 
+import copy
 import os
 import random
 
@@ -55,7 +56,7 @@ class MovingConvolutions(Case):
         names = {"model": model}
         exec(snippets(page.split("## Convolutions")[1], "python")[0], names)
         net = names["net"]
-        start = net.checked_copy(net.weights, net.biases)
+        start = copy.deepcopy((net.weights, net.biases))
         here, back = snippets(page.split(heading)[1], "python")[:2]
         exec(here, names)
         self.assert_close(net.predict(self.IMAGES), predict().tolist(), 1e-5)
