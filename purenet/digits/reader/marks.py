@@ -36,7 +36,7 @@ if TYPE_CHECKING:
         before: str  # any space or new line in front of it, then any minus, point or comma
 
 
-UNSURE_BELOW = 0.33  # on MNIST's training split, this doubts under 1% of real digits
+UNSURE_BELOW = 0.33  # the reader spreads its answer evenly over the classes for a non-digit
 TINY_IMAGE = 32  # pixels a side; MNIST's broken digits must not pass for several
 
 
