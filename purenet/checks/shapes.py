@@ -107,15 +107,19 @@ def check_result(layer: Any, method: str, result: Any, like: Any, width: int = 0
 
 
 def check_output(layer: Any, x: Rows, output: Any) -> Any:
-    before, after = layer.connected or ((), ())
+    if not layer.connected:
+        return output
+    before, after = layer.connected
     return check_result(layer, "forward", output, x, size_of(after) * (before != after))
 
 
 def check_pair(layer: Any, pair: Any) -> Any:
     """What `gradients` gave."""
-    if layer.connected and not (len(pair or ()) == 2 and len(pair[1]) == len(layer.b)):
+    if not layer.connected:
+        return pair
+    if not (len(pair or ()) == 2 and len(pair[1]) == len(layer.b)):
         raise ValueError(f"{type(layer).__name__}.gradients must give (dw, db), shaped as w and b")
-    return check_result(layer, "gradients", pair[0], layer.connected and layer.w), pair[1]
+    return check_result(layer, "gradients", pair[0], layer.w), pair[1]
 
 
 def check_connect(layer: Any, shape: Any) -> Shape:

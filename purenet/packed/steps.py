@@ -28,6 +28,19 @@ def kind_of(step: Step, built_in: BuiltIn) -> str:
     return type(step).__name__ if type(step) in built_in else ""
 
 
+class Trusted:
+    """A built-in step, the shapes of whose results need no checking."""
+
+    connected = None
+
+    def __init__(self, step: Step) -> None:
+        self.step, self.learns = step, step.learns
+        self.forward, self.backward = step.forward, step.backward
+
+    def gradients(self, x: Lanes, d: Lanes) -> Any:
+        return self.step.gradients(x, d)
+
+
 class InFloats:
     """A Dense or Conv2D layer whose products are the tuned ones."""
 
@@ -49,7 +62,10 @@ class InFloats:
 def in_floats(steps: list[Step], built_in: BuiltIn) -> list[Step]:
     if not (CAN_PACK and HAS_COMPRESS and (HAS_LIBRARY or SUMPROD)):
         return steps
-    return [InFloats(step) if kind_of(step, built_in) in HAVE_PRODUCTS else step for step in steps]
+    pairs = [(step, kind_of(step, built_in)) for step in steps]
+    return [
+        InFloats(s) if kind in HAVE_PRODUCTS else Trusted(s) if kind else s for s, kind in pairs
+    ]
 
 
 class OnLists:
@@ -75,14 +91,8 @@ class OnLists:
         return check_pair(self.step, self.step.gradients(self.x, d.floats()))
 
 
-class ListGradients:
+class ListGradients(Trusted):
     """A step in lanes, for an optimizer that goes through the weights one by one."""
-
-    connected = None
-
-    def __init__(self, step: Step) -> None:
-        self.step, self.learns = step, step.learns
-        self.forward, self.backward = step.forward, step.backward
 
     def gradients(self, x: Lanes, d: Lanes) -> tuple[Rows, Vector]:
         dw, db = self.step.gradients(x, d)
@@ -112,7 +122,7 @@ def in_lanes(steps: list[Step], built_in: BuiltIn, list_gradients: bool) -> list
         if not kind or kind in STEEPEST:
             result.append(OnLists(step, STEEPEST.get(kind, 1.0)))
         else:
-            result.append(ListGradients(step) if list_gradients and step.learns(True) else step)
+            result.append(ListGradients(step) if list_gradients else Trusted(step))
     return result + [Exit()]
 
 

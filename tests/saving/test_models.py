@@ -9,6 +9,7 @@ import random
 import types
 from unittest import mock
 
+from examples.batch_norm import BatchNorm
 from purenet import (
     MLP,
     Classifier,
@@ -72,12 +73,15 @@ class Saving(FolderCase):
     def test_version_2_files_keep_their_answers(self):
         self.assert_keep_their_answers(ROOT / "tests" / "fixtures" / "v2", 6)
 
+    def test_version_3_files_keep_their_answers(self):
+        self.assert_keep_their_answers(ROOT / "tests" / "fixtures" / "v3", 4)
+
     def assert_keep_their_answers(self, folder, count):
         cases = json.loads((folder / "answers.json").read_text())
         self.assertGreaterEqual(len(cases), count)
         for name, case in cases.items():
             with self.subTest(name):
-                model = load_model(folder / f"{name}.json")
+                model = load_model(folder / f"{name}.json", parts=[BatchNorm])
                 self.assert_close(answers(model, case["rows"]), case["answers"], 1e-7)
 
     def test_damage_is_refused_clearly_or_is_harmless(self):
