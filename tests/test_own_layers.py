@@ -277,6 +277,16 @@ class Callbacks(Case):
             self.assertEqual({w for row in net.weights[0] for w in row[:16]}, {0})
             self.assert_close(net.loss(X, Y), min(history["val_loss"]), 1e-5)
 
+    def test_its_edits_are_kept_with_no_validation_too(self):
+        net = MLP([40, 32, 2])
+
+        def prune_then_spoil(now):
+            net.layers[0].w[0] = [0.0] * 32
+            net.biases[1] = [9.0 * (now["epoch"] > 1), 0.0]
+
+        fit(net, X, Y, optimizer=SGD(0.1), patience=1, callback=prune_then_spoil)
+        self.assertEqual((net.weights[0][0], net.biases[1]), ([0.0] * 32, [0, 0]))
+
     def test_its_own_overflow_is_not_a_divergence(self):
         net = MLP([40, 32, 2])
         with self.assertRaises(OverflowError):

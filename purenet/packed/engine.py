@@ -86,10 +86,9 @@ class FastEngine:
     def packed(self, w: Any, last: Any) -> Lanes:
         """A matrix in lanes: the `last` ones if it is unchanged, so that a look alters nothing."""
         rows = w.lend() if isinstance(w, Lanes) else w
-        if isinstance(last, Lanes) and last.layout.bits == self.bits:
+        if isinstance(last, Lanes) and last.layout.bits == self.bits and last.floats() == rows:
             last.lent = None
-            if last.floats() == rows:
-                return last
+            return last
         return weight_lanes(list(map(list, rows)), self.layout)
 
     def end_batch(self) -> None:
