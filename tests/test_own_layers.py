@@ -282,7 +282,7 @@ class Callbacks(Case):
 
         def prune_then_spoil(now):
             net.layers[0].w[0] = [0.0] * 32
-            net.biases[1] = [9.0 * (now["epoch"] > 1), 0.0]
+            net.layers[1].b = [9.0 * (now["epoch"] > 1), 0.0]
 
         fit(net, X, Y, optimizer=SGD(0.1), patience=1, callback=prune_then_spoil)
         self.assertEqual((net.weights[0][0], net.biases[1]), ([0.0] * 32, [0, 0]))

@@ -170,7 +170,8 @@ def main():
     for lab in map(int, sys.argv[1:] or LABS):
         counts = Counter(fails=0, equivalent=0, escaped=0)
         for mutant in mutants(lab):
-            counts[found := verdict(lab, *mutant)] += 1
+            found = verdict(lab, *mutant)
+            counts[found] += 1
             if found == "escaped":
                 print(f"  {found}: {described(lab, *mutant)}")
         print(f"lab {lab}: {sum(counts.values())} mutants, {dict(counts)}", flush=True)
