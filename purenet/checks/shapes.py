@@ -107,9 +107,7 @@ def check_result(layer: Any, method: str, result: Any, like: Any, width: int = 0
 
 
 def check_output(layer: Any, x: Rows, output: Any) -> Any:
-    if not layer.connected:
-        return output
-    before, after = layer.connected
+    before, after = layer.connected or ((), ())
     return check_result(layer, "forward", output, x, size_of(after) * (before != after))
 
 

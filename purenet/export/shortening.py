@@ -23,6 +23,10 @@ STRING_OR_SPARE = re.compile(
     r"|(?<!\w) | (?!\w)"  # a space beside a sign
     r"|(?<=\d\.)0(?!\w| \w)|(?<![\w.])0(?=\.\d*[1-9])"  # the 0 of 1.0, and of 0.5
 )
+OLD_TARGETS = re.compile(  # before 3.11, `unparse` writes `for (a, b) in` and `(a, b) =`
+    r"""('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")"""
+    r"|(?<=\bfor )\((\w+(?:, \w+)+)\)(?= in )|^\(([\w.]+(?:, [\w.]+)+)\)(?= = )"
+)
 
 
 def shorten_names(function: ast.FunctionDef, public: set[str], keywords: set[str]) -> None:
@@ -96,12 +100,18 @@ def without_brackets(code: str) -> str:
     return code
 
 
+def bare(found: re.Match[str]) -> str:
+    return found[1] or found[2] or found[3]
+
+
 def squeezed(text: str) -> str:
     """What `ast.unparse` wrote, on fewer lines and without the spaces that Python does not need."""
     lines: list[tuple[int, str, bool]] = []  # the depth, the code, and whether it is simple
     for line in filter(None, text.split("\n")):
         depth = (len(line) - len(line.lstrip())) // 4
-        code = STRING_OR_SPARE.sub(lambda found: found[1] or "", line.strip())
+        code = STRING_OR_SPARE.sub(
+            lambda found: found[1] or "", OLD_TARGETS.sub(bare, line.strip())
+        )
         code = without_brackets(code)
         simple = not code.endswith(":") and not code.startswith("@")
         if simple and lines and lines[-1][0] == depth and lines[-1][2]:

@@ -38,7 +38,7 @@ class SharedBatches:
         shares = split(x, y, importance, 1 + len(self.helpers))
         helpers = self.helpers[: len(shares) - 1]
         weights = bytes(ForkingPickler.dumps([(s.w, s.b, s.trainable) for s in self.learners]))
-        states = [step.rng.state for step in steps if isinstance(step, Dropout)]
+        states = [layer.rng.state for layer in dropouts(steps)]
         for number, (helper, share) in enumerate(zip(helpers, shares[1:])):
             rng = Rng(sum(states), number)
             helper.send(backpropagate_share, self.parts, weights, rng, loss, share)
@@ -75,10 +75,14 @@ def backpropagate_share(
     steps, learners = parts
     for layer, values in zip(learners, pickle.loads(weights)):
         layer.w, layer.b, layer.trainable = values
-    for step in steps:
-        if isinstance(step, Dropout):
-            step.rng = rng
+    for layer in dropouts(steps):
+        layer.rng = rng
     return backpropagate(steps, loss, *share)
+
+
+def dropouts(steps: list[Layer]) -> list[Dropout]:
+    layers = [getattr(step, "step", step) for step in steps]  # the fast engine wraps them
+    return [layer for layer in layers if isinstance(layer, Dropout)]
 
 
 @cache
