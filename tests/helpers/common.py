@@ -7,6 +7,7 @@ import json
 import os
 import random
 import re
+import signal
 import subprocess
 import sys
 import tempfile
@@ -20,6 +21,9 @@ from purenet.digits.reader.examples import recipe_digits
 from purenet.digits.recipes import HANDWRITING, QUICK
 
 ROOT = Path(__file__).resolve().parents[2]
+
+# A shell starts background jobs with Ctrl-C ignored, and the tests that press it would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def is_installed(module):
