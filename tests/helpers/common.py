@@ -22,9 +22,6 @@ from purenet.digits.recipes import HANDWRITING, QUICK
 
 ROOT = Path(__file__).resolve().parents[2]
 
-# A shell starts background jobs with Ctrl-C ignored, and the tests that press it would never end.
-signal.signal(signal.SIGINT, signal.default_int_handler)
-
 
 def is_installed(module):
     package = module.partition(".")[0]
@@ -137,6 +134,8 @@ class FolderCase(Case):
     """A test with an empty folder, and the command line."""
 
     def setUp(self):
+        # A shell starts background jobs with Ctrl-C ignored; a test that presses it would not end.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
