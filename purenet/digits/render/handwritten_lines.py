@@ -36,6 +36,7 @@ class LineWriter:
     def __init__(self, rng: Rng) -> None:
         self.rng, self.x = rng, 0.0
         self.symbols: list[Symbol] = []
+        self.styles: dict[int, Glyph] = {}  # a hand keeps to one for each digit
         self.mess = mess = max(0.0, min(1.0, rng.uniform(-0.4, 2.4)))  # print has none
         self.writer = DigitWriter(
             scale=(1 - 0.12 * mess, 1 + 0.12 * mess),
@@ -44,9 +45,9 @@ class LineWriter:
             warp=0.8 * mess,
             wear=1,
         )
-        self.wear, self.width = mess * rng.uniform(0.3, 1.8), exp(rng.uniform(-0.35, 0.45))
-        self.pen = exp(rng.uniform(-3.1, -1.65))
-        self.spacing = rng.uniform(-0.08, 0.15) if self.chance(0.55) else rng.uniform(0.1, 0.6)
+        self.wear, self.width = mess * rng.uniform(0.3, 2.2), exp(rng.uniform(-0.35, 0.45))
+        self.pen = exp(rng.uniform(-3.0, -1.6))
+        self.spacing = rng.uniform(-0.12, 0.15) if self.chance(0.55) else rng.uniform(0.1, 0.6)
 
     def chance(self, share: float) -> bool:
         return self.rng.random() < share
@@ -74,7 +75,8 @@ class LineWriter:
         return 1 if self.chance(0.1) else self.rng.below(10)
 
     def digit(self, digit: int, size: float = 1.0, x: float = 0.0, y: float = 0.0) -> Glyph:
-        return self.shaped(self.writer.pick_glyph(digit, None, self.rng), size, x, y)
+        glyph = self.styles.setdefault(digit, self.writer.pick_glyph(digit, None, self.rng))
+        return self.shaped(glyph, size, x, y)
 
     def write_digit(self, digit: int, size: float, y: float, is_joined: bool) -> None:
         rng = self.rng
@@ -99,14 +101,15 @@ class LineWriter:
             size = rng.uniform(0.55, 0.85) if self.chance(0.12) else 1.0
             y = (1 - size) * rng.uniform(-0.3, 0.5)
             self.write_digit(self.any_digit(), size, y, self.chance(0.05))
-        if self.chance(0.3):
+        if self.chance(0.35):
             size = rng.uniform(0.3, 0.8) if self.chance(0.5) else rng.uniform(0.8, 1)
             y, is_joined = (1 - size) * rng.uniform(-0.3, 0.5), self.chance(0.4)
-            width = self.width
-            self.width = width * rng.uniform(1, 1.5)
-            for i in range(1 + rng.below(3)):
+            width, spacing = self.width, self.spacing
+            self.width = width * rng.uniform(0.9, 1.4)
+            for i in range(1 + rng.below(4)):  # hasty zeros run into each other
                 self.write_digit(0, size, y, is_joined and i > 0)
-            self.width = width
+                self.spacing = rng.uniform(-0.18, 0.02) if self.mess > 0.5 > spacing * 4 else spacing
+            self.width, self.spacing = width, spacing
 
     def write_sign(self, sign: str) -> None:
         uniform, pen = self.rng.uniform, 1.0
@@ -153,14 +156,14 @@ class LineWriter:
             self.write_digit(self.any_digit(), 1.0, 0.0, False)
             below = self.digit(rng.below(10), 1.0, self.x / 2, rng.uniform(1.1, 1.4) + self.pen)
             self.symbols.append(Symbol("digit", below))
-        elif form < 0.36:
+        elif form < 0.37:
             scribble = jumping_scribble(rng) if self.chance(0.5) else wandering_scribble(rng)
             self.add(Symbol("letter", scribble), 0.0)
-        elif form < 0.41:
+        elif form < 0.42:
             for _ in range(1 + rng.below(5) // 2):
                 glyph = read_glyph(*LETTER_STYLES[rng.below(len(LETTER_STYLES))])
                 self.add(Symbol("letter", self.shaped(glyph, 1, 0, 0)), rng.uniform(0.05, 0.4))
-        elif form < 0.49:
+        elif form < 0.5:
             if self.chance(0.8):
                 self.write_digit(self.any_digit(), 1.0, 0.0, False)
             self.write_fraction()

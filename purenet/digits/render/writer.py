@@ -49,7 +49,7 @@ class DigitWriter:
     shift: the most a digit moves, in pixels    rotation: the most it turns, in radians
     scale: its size, a number or (low, high)    thickness: the pen's width in pixels, likewise
     slant: the most it leans, as a slope        warp: how far it is stretched and bent
-    wear: how much strokes stray, overshoot and skip, and how often the nib is flat or a
+    wear: how much strokes stray, overshoot, fade and skip, and how often the nib is flat or a
         neighbour touches; any wear also brings in the hasty and rare styles
     """
 
@@ -91,7 +91,8 @@ class DigitWriter:
         if self.wear and rng.random() < 0.07 * self.wear:
             dots = cut_from_a_row(dots, rng)
         dots, offset = self.place(dots, radius, rng)
-        return stamp_dots(dots, offset, stamps, self.size)
+        picture = stamp_dots(dots, offset, stamps, self.size)
+        return fade_ink(picture, self.size, self.wear, rng) if self.wear else picture
 
     def pick_glyph(self, digit: int, style: int | None, rng: Rng) -> Glyph:
         if style is None:
@@ -147,13 +148,17 @@ class DigitWriter:
 
 
 def wear_glyph(glyph: Glyph, wear: float, rng: Rng) -> Glyph:
-    """Move each point a little, and let loose ends run on or stop short. Corners stay joined."""
+    """Move each point a little, let loose ends run on or stop short, and round some corners."""
     points = [point for stroke in glyph for point in stroke]
     most = 0.045 * wear
+    squash = rng.uniform(1.1, 1.4) if rng.random() < 0.06 * wear else 1.0
     moved = {}
     for x, y in points:
-        moved[x, y] = (x + rng.uniform(-most, most), y + rng.uniform(-most, most))
-    strokes = []
+        moved[x, y] = (
+            (x + rng.uniform(-most, most)) * squash,
+            (y + rng.uniform(-most, most)) / squash,
+        )
+    strokes: Glyph = []
     for stroke in glyph:
         strayed = [moved[point] for point in stroke]
         for end, inner in ((0, 1), (-1, -2)):
@@ -161,8 +166,20 @@ def wear_glyph(glyph: Glyph, wear: float, rng: Rng) -> Glyph:
                 (x, y), (u, v) = strayed[end], strayed[inner]
                 run = rng.uniform(-0.12, 0.12) * wear / max(0.3, abs(x - u) + abs(y - v))
                 strayed[end] = (x + (x - u) * run, y + (y - v) * run)
+        if strokes and strokes[-1][-1] == strayed[0] and rng.random() < 0.12 * wear:
+            strayed = strokes.pop() + strayed[1:]
         strokes.append(strayed)
     return strokes
+
+
+def fade_ink(picture: list[float], size: int, wear: float, rng: Rng) -> list[float]:
+    """The pen's pressure comes and goes, as a wave across the picture."""
+    across, down = [rng.uniform(-12, 12) / size for _ in "xy"]
+    depth, phase = 0.13 * wear * rng.random(), rng.uniform(0, 6.3)
+    return [
+        tone and tone * (1 - depth * (1 + sin(phase + across * (i % size) + down * (i // size))))
+        for i, tone in enumerate(picture)
+    ]
 
 
 def cut_from_a_row(dots: list[Point], rng: Rng) -> list[Point]:
