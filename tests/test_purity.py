@@ -1,4 +1,4 @@
-"""The rules that let the pure half run in sandboxes."""
+"""The rules that let the pure core run in sandboxes."""
 
 import ast
 import json

@@ -1,4 +1,4 @@
-"""The pure half, or what some of its names need, as one file for hosts that take a single text."""
+"""The pure core, or what some of its names need, as one file for hosts that take a single text."""
 
 from __future__ import annotations
 

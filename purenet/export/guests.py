@@ -1,4 +1,4 @@
-"""What a host hands to sandboxed code: the public names of the pure half, and no module of ours.
+"""What a host hands to sandboxed code: the public names of the pure core, and no module of ours.
 
 A module would bring all that it has imported, and a package its `files`, `views` and `cli`.
 """

@@ -1,6 +1,6 @@
-"""The pure half's own source code, as statements for `bundle` and `export` to choose from.
+"""The pure core's own source code, as statements for `bundle` and `export` to choose from.
 
-Joining its files is safe because top-level names are unique across the pure half, and they import
+Joining its files is safe because top-level names are unique across the pure core, and they import
 each other only as `from ..x import y`. Annotations go, because small interpreters lack `typing`.
 """
 
@@ -68,7 +68,7 @@ class WithoutLanes(ast.NodeTransformer):
 
 
 def pure_files(keep_summaries: bool, lanes: bool = True) -> Files:
-    """Every top-level statement of the pure half, as a copy that the caller may change."""
+    """Every top-level statement of the pure core, as a copy that the caller may change."""
     files: Files = pickle.loads(parsed_once(keep_summaries, lanes))
     return files
 
