@@ -12,7 +12,7 @@ from .. import digits
 from .scopes import PREFIX, enclosed, keywords_in, names_from_outside, rename, spelled_in
 from .shortening import shorten_attributes, shorten_names, shortest, squeezed
 from .small_hosts import for_small_hosts
-from .source import Files, book_names, names_defined, needed_by, pure_files, source_text
+from .source import Files, book_names, names_defined, needed_by, pure_files, source_text, walk
 
 MOST_NAMES = 180  # in one function: with the built-ins, MicroPython has room for 255
 LACKED = ("bytearray",)  # by Monty, where nothing then calls them
@@ -26,9 +26,9 @@ reader_entries = stored_reader
 
 def bundle_text(names: Sequence[str] = (), fast: bool = False) -> str:
     """With no names, everything. With names, the lanes stay out unless it is to be `fast`."""
-    files = pure_files(keep_summaries=False, lanes=fast or not names)
+    files = dict(pure_files(False, lanes := fast or not names))
     headline = {*purenet.__all__, *digits.__all__}
-    public = headline.union(*book_names().values())
+    public = headline.union(*book_names(lanes).values())
     files["network.py"] = for_small_hosts(files["network.py"])
     if names:
         check_names(names, public)
@@ -42,12 +42,12 @@ def bundle_text(names: Sequence[str] = (), fast: bool = False) -> str:
             files, public = {"digits": ast.parse(NO_READER).body, **files}, public - {"DigitReader"}
     files = needed_by(set(names or public), files, whole_classes=True)
     pieces = in_pieces(files)
-    statements = [node for piece in pieces for node in piece]
-    keywords = keywords_in(ast.Module(statements, []))
-    bases = {ast.unparse(b) for n in statements if isinstance(n, ast.ClassDef) for b in n.bases}
-    calls = [n for n in ast.walk(ast.Module(statements, [])) if isinstance(n, ast.Call)]
+    code = ast.Module([node for piece in pieces for node in piece], [])
+    keywords = keywords_in(code)
+    bases = {ast.unparse(b) for n in code.body if isinstance(n, ast.ClassDef) for b in n.bases}
+    calls = [n for n in walk(code) if isinstance(n, ast.Call)]
     spread = {ast.unparse(n.func) for n in calls if any(not word.arg for word in n.keywords)}
-    shorten_attributes(ast.Module(statements, []), public | bases)
+    shorten_attributes(code, public | bases)
     needs = list(map(names_from_outside, pieces))
     offered: set[str] = set()
     program = ast.parse(

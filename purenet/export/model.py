@@ -108,7 +108,7 @@ def program_text(code: str, constants: set[str], short: bool) -> str:
     public = names & {"predict", "predict_proba", "read"}
     files = {  # the export's own functions take the place of any of the same name
         path: [node for node in body if not names_defined(node) & names]
-        for path, body in pure_files(keep_summaries=not short, lanes=False).items()
+        for path, body in pure_files(not short, False).items()
     }
     files = needed_by(public, {**files, "export": own}, whole_classes=False)
     statements = in_plainer_python([node for body in files.values() for node in body])

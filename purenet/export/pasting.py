@@ -7,7 +7,7 @@ import copy
 import math
 
 from .scopes import BUILT_INS, keywords_in, rename, spelled_in
-from .source import names_defined
+from .source import names_defined, walk
 
 # For the built-ins that they lack.
 STAND_INS = {"bytes": "type(b'')", "repr": "lambda value: f'{[value]}'[1:-1]"}
@@ -23,7 +23,7 @@ class WithoutUnderscores(ast.NodeTransformer):
     """
 
     def __init__(self, code: ast.AST) -> None:
-        nodes = list(ast.walk(code))
+        nodes = walk(code)
         attributes = [n for n in nodes if isinstance(n, ast.Attribute)]
         self.parents = {ast.unparse(n.value) for n in attributes if n.attr == "__init__"}
         self.called = {n.attr for n in attributes} - {"__init__"}
@@ -43,7 +43,7 @@ class WithoutUnderscores(ast.NodeTransformer):
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         self.generic_visit(node)
-        holder = ast.unparse(node.value)
+        holder = ast.unparse(node.value) if node.attr.startswith("__") else ""
         if node.attr == "__name__":  # from the likes of <class 'pandas.NAType'>
             return expression(f"""str({holder}).rstrip("'>").split("'")[-1].split('.')[-1]""")
         if node.attr.startswith("__") and node.attr not in self.ours:  # such as NumPy's
@@ -108,7 +108,7 @@ def with_private_names(function: ast.FunctionDef) -> ast.stmt:
     imported = names_defined(*(n for n in function.body if isinstance(n, ast.ImportFrom)))
     tools = {*dir(math), *BUILT_INS, "printed"} - handed_in - imported
     keywords = keywords_in(function)
-    definitions = [node for node in ast.walk(function) if isinstance(node, ast.FunctionDef)]
+    definitions = [node for node in walk(function) if isinstance(node, ast.FunctionDef)]
     for i, node in enumerate(definitions[1:], 1):
         arguments = node.args.args
         own = {arg.arg for arg in arguments[len(arguments) - len(node.args.defaults) :]} - keywords

@@ -11,7 +11,7 @@ import ast
 import builtins
 from collections.abc import Mapping
 
-from .source import names_defined, names_needed
+from .source import names_defined, names_needed, walk
 
 PREFIX = "purenet_"  # of the global names that only carry something into such a function
 BUILT_INS = set(dir(builtins)) - {"_"}  # a prompt keeps its last answer there
@@ -60,11 +60,11 @@ def variables(*nodes: ast.AST) -> list[tuple[ast.AST, str]]:
     """Each place in this code that spells a variable's name, as a node and its field."""
     places: list[tuple[ast.AST, str]] = []
     members: set[ast.AST] = set()  # a class's methods and constants are attributes, not variables
-    for child in (child for node in nodes for child in ast.walk(node)):
+    for child in (child for node in nodes for child in walk(node)):
         if isinstance(child, ast.ClassDef):
             members.update(child.body)
             assignments = [part for part in child.body if not isinstance(part, ast.FunctionDef)]
-            members.update(n for part in assignments for n in ast.walk(part) if is_stored(n))
+            members.update(n for part in assignments for n in walk(part) if is_stored(n))
         if isinstance(child, ast.alias):
             child.asname = child.asname or child.name
         field = NAME_FIELDS.get(type(child))
@@ -101,4 +101,4 @@ def rename(new_names: Mapping[str, str], *nodes: ast.AST) -> None:
 
 def keywords_in(node: ast.AST) -> set[str]:
     """The arguments that some call gives by name, so that they must keep it."""
-    return {child.arg for child in ast.walk(node) if isinstance(child, ast.keyword) and child.arg}
+    return {child.arg for child in walk(node) if isinstance(child, ast.keyword) and child.arg}

@@ -14,7 +14,7 @@ from itertools import product
 from string import ascii_letters
 
 from .scopes import rename, spelled_in
-from .source import names_defined
+from .source import names_defined, walk
 
 SHORT_NAMES = [*ascii_letters, *map("".join, product(ascii_letters, repeat=2))]
 OWN = "own "  # marks a variable that is yet to get its short name
@@ -59,14 +59,14 @@ def shorten_attributes(code: ast.Module, public: set[str]) -> None:
 
     Short ones stay, since a caller's own objects may have them too, as in `frame.columns`.
     """
-    nodes, owners = list(ast.walk(code)), [n for n in code.body if isinstance(n, ast.ClassDef)]
+    nodes, owners = walk(code), [n for n in code.body if isinstance(n, ast.ClassDef)]
     kept = {node.value for node in nodes if isinstance(node, ast.Constant)}  # as for getattr
     kept |= {name for kind in (int, float, str, bytes, list, dict, set) for name in dir(kind)}
     private: set[str] = set()
     places = [(node, "attr") for node in nodes if isinstance(node, ast.Attribute)]
     for owner in owners:
         methods = [node for node in owner.body if isinstance(node, ast.FunctionDef)]
-        stored = [n for n in ast.walk(owner) if isinstance(getattr(n, "ctx", None), ast.Store)]
+        stored = [n for n in walk(owner) if isinstance(getattr(n, "ctx", None), ast.Store)]
         names = {n.attr for n in stored if isinstance(n, ast.Attribute)} | names_defined(*methods)
         (kept if owner.name in public or owner.bases else private).update(names)
         kept |= names_defined(*(node for node in owner.body if node not in methods))
@@ -79,7 +79,7 @@ def shorten_attributes(code: ast.Module, public: set[str]) -> None:
 
 
 def arguments_of(node: ast.AST) -> set[str]:
-    lists = [child for child in ast.walk(node) if isinstance(child, ast.arguments)]
+    lists = [child for child in walk(node) if isinstance(child, ast.arguments)]
     return {arg.arg for each in lists for arg in each.args + each.kwonlyargs}
 
 

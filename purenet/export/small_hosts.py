@@ -8,6 +8,7 @@ before each use of the network, and before and after each callback.
 from __future__ import annotations
 
 import ast
+import pickle
 
 STAND_INS = {
     "Unquoted": "Unquoted = str",
@@ -35,8 +36,8 @@ FIRST_LINES = {
 
 
 def for_small_hosts(statements: list[ast.stmt]) -> list[ast.stmt]:
-    """The statements of network.py."""
-    for node in ast.walk(ast.Module(statements, [])):
+    """A changed copy of the statements of network.py."""
+    for node in ast.walk(ast.Module(statements := pickle.loads(pickle.dumps(statements)), [])):
         if isinstance(node, ast.FunctionDef) and node.name in FIRST_LINES:
             node.body[:0] = ast.parse(FIRST_LINES[node.name]).body
     names = [getattr(node, "name", "") for node in statements]

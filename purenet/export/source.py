@@ -12,6 +12,7 @@ import functools
 import json
 import pickle
 import pkgutil
+from typing import Any
 
 Files = dict[str, list[ast.stmt]]  # by path, each after those that it imports
 # Not for scripts: bundles replace some, and others could take a guest around a sandbox's guards.
@@ -19,13 +20,19 @@ NOT_OFFERED = ("Checkpoint", "Log", "PerLayer", "per_layer", "Unquoted")
 
 
 class Simplify(ast.NodeTransformer):
-    """Remove annotations, typing guards and our own imports; keep a docstring's first line."""
+    """Remove annotations, typing guards and our own imports; keep a docstring's first line.
 
-    def __init__(self, keep_summaries: bool) -> None:
-        self.keep_summaries = keep_summaries
+    Without `lanes`, remove the fork too, and each `if net.fast`, which leaves the book alone.
+    """
+
+    def __init__(self, keep_summaries: bool, lanes: bool) -> None:
+        self.keep_summaries, self.lanes = keep_summaries, lanes
+
+    def visit(self, node: ast.AST) -> Any:
+        return node if isinstance(node, ast.expr) else super().visit(node)
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        node.returns = None
+        node.returns, node.decorator_list = None, node.decorator_list if self.lanes else []
         if any("twinned" in names_in(each) for each in node.decorator_list):
             node.decorator_list = [ast.parse(f"twinned_as({node.name!r})", mode="eval").body]
         return self.without_docstring(node)
@@ -45,8 +52,11 @@ class Simplify(ast.NodeTransformer):
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST | None:
         return node.value and ast.copy_location(ast.Assign([node.target], node.value), node)
 
-    def visit_If(self, node: ast.If) -> ast.AST | None:
-        return None if "TYPE_CHECKING" in names_in(node.test) else self.generic_visit(node)
+    def visit_If(self, node: ast.If) -> ast.AST | list[ast.stmt]:
+        if "TYPE_CHECKING" in names_in(node.test):
+            return []
+        self.generic_visit(node)
+        return node.orelse if not self.lanes and getattr(node.test, "attr", "") == "fast" else node
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST | None:
         return None if names_in(node.targets[0]) & {"TYPE_CHECKING", "__all__"} else node
@@ -55,26 +65,9 @@ class Simplify(ast.NodeTransformer):
         return None if node.level or node.module == "__future__" else node
 
 
-class WithoutLanes(ast.NodeTransformer):
-    """Remove the fork, and each `if net.fast`, which leaves the book alone."""
-
-    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        node.decorator_list = []
-        return self.generic_visit(node)
-
-    def visit_If(self, node: ast.If) -> ast.AST | list[ast.stmt]:
-        self.generic_visit(node)
-        return node.orelse if getattr(node.test, "attr", "") == "fast" else node
-
-
-def pure_files(keep_summaries: bool, lanes: bool = True) -> Files:
-    """Every top-level statement of the pure half, as a copy that the caller may change."""
-    files: Files = pickle.loads(parsed_once(keep_summaries, lanes))
-    return files
-
-
 @functools.cache
-def parsed_once(keep_summaries: bool, lanes: bool) -> bytes:
+def pure_files(keep_summaries: bool, lanes: bool) -> Files:
+    """Every top-level statement of the pure half. All callers share them: change only a copy."""
     files: Files = {}
 
     def add(module: list[str]) -> None:
@@ -85,30 +78,41 @@ def parsed_once(keep_summaries: bool, lanes: bool) -> bytes:
         for node in tree.body:
             if isinstance(node, ast.ImportFrom) and node.level:
                 add(module[: -node.level] + (node.module or "").split("."))
-        tree = Simplify(keep_summaries).visit(tree)
-        body = (tree if lanes else WithoutLanes().visit(tree)).body
+        body = Simplify(keep_summaries, lanes).visit(tree).body
         files[path] = [node for node in body if not isinstance(node, ast.Expr)]
 
     add(["__init__"])
     add(["digits", "__init__"])
-    return pickle.dumps(files)
+    return files
 
 
 @functools.cache
-def book_names() -> dict[str, list[str]]:
+def book_names(lanes: bool = True) -> dict[str, list[str]]:
     """The functions and classes that each top-level file defines."""
     kinds = ast.FunctionDef, ast.ClassDef
     return {
         path.removesuffix(".py"): [
             node.name for node in body if isinstance(node, kinds) and node.name not in NOT_OFFERED
         ]
-        for path, body in pure_files(keep_summaries=False).items()
+        for path, body in pure_files(False, lanes).items()
         if "/" not in path and path != "__init__.py"
     }
 
 
+def walk(root: ast.AST) -> list[ast.AST]:
+    """As `ast.walk`, but without what is inside a name, and three times as fast."""
+    nodes = [root]
+    for node in nodes:
+        for field in () if type(node) is ast.Name else node._fields:
+            if type(child := getattr(node, field, None)) is list:
+                nodes += [item for item in child if isinstance(item, ast.AST)]
+            elif isinstance(child, ast.AST):
+                nodes.append(child)
+    return nodes
+
+
 def names_in(node: ast.AST) -> set[str]:
-    return {child.id for child in ast.walk(node) if isinstance(child, ast.Name)}
+    return {child.id for child in walk(node) if isinstance(child, ast.Name)}
 
 
 def names_defined(*nodes: ast.AST) -> set[str]:
@@ -133,7 +137,7 @@ def names_needed(node: ast.AST) -> set[str]:
     """
     if isinstance(node, ast.ClassDef):
         return set().union(*map(names_needed, [*node.bases, *node.body]))
-    nodes = list(ast.walk(node))
+    nodes = walk(node)
     names = [n for n in nodes if isinstance(n, ast.Name)]
     own = {n.arg for n in nodes if isinstance(n, ast.arg)}
     own |= {n.id for n in names if isinstance(n.ctx, ast.Store)}
@@ -157,7 +161,7 @@ def with_methods(node: ast.stmt, wanted: set[str]) -> ast.stmt:
 
 
 def needed_by(wanted: set[str], files: Files, whole_classes: bool) -> Files:
-    """Just the code that these names use, directly or through other code."""
+    """A copy of just the code that these names use, directly or through other code."""
     needs = functools.cache(names_needed)
     defining = [(path, n, names_defined(n)) for path, body in files.items() for n in body]
     while True:
@@ -169,7 +173,8 @@ def needed_by(wanted: set[str], files: Files, whole_classes: bool) -> Files:
         parts = [n.bases + n.body if isinstance(n, ast.ClassDef) else [n] for _, n in chosen]
         more = wanted.union(*(needs(part) for each in parts for part in each))
         if more == wanted:
-            return {path: [node for home, node in chosen if home == path] for path in files}
+            files = {path: [node for home, node in chosen if home == path] for path in files}
+            return dict(pickle.loads(pickle.dumps(files)))  # far quicker than deepcopy
         wanted = more
 
 
@@ -191,5 +196,4 @@ class OldQuotes(ast.NodeTransformer):
 
 
 def source_text(statements: list[ast.stmt]) -> str:
-    tree = OldQuotes().visit(ast.Module(statements, []))
-    return ast.unparse(ast.fix_missing_locations(tree)) + "\n"
+    return ast.unparse(OldQuotes().visit(ast.Module(statements, []))) + "\n"

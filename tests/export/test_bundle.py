@@ -39,7 +39,9 @@ def globals_read(text):
     for code in codes:
         if isinstance(code, types.CodeType):
             codes.extend(code.co_consts)
-            found |= {op.argval for op in dis.get_instructions(code) if op.opname == "LOAD_GLOBAL"}
+            if dis.opmap["LOAD_GLOBAL"] in code.co_code[::2]:  # `dis` is slow
+                steps = dis.get_instructions(code)
+                found |= {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}
     return found
 
 
@@ -53,7 +55,7 @@ def pasted(*wanted):
 
 
 def statements():
-    return [node for body in pure_files(False).values() for node in body]
+    return [node for body in pure_files(False, True).values() for node in body]
 
 
 class Bundle(ScenarioCase):
@@ -97,7 +99,8 @@ class Bundle(ScenarioCase):
         x, results = random_rows(random.Random(0), 64, 40), []
         for fast in (False, True):
             names = {"x": x, "y": [0, 1] * 32}
-            exec(bundle_text(["MLP", "fit"], fast) + script, names)
+            text = bundle_text(["MLP", "fit"], fast) if fast else bundle_of("MLP", "fit")
+            exec(text + script, names)
             results.append(names["result"])
         self.assertNotEqual(*results)
         self.assert_close(*results, 0.01)
@@ -107,15 +110,18 @@ class Bundle(ScenarioCase):
         net.weights[0], net.layers[0].b = [[2.0]], [1.0]
         self.assertEqual((net.predict([[3]]), net.layers[0].w, net.biases), ([[7]], [[2]], [[1]]))
 
+    def test_making_one_leaves_the_source_as_it_was_for_the_next(self):
+        self.assertEqual(bundle_text(["MLP", "fit"]), bundle_of("MLP", "fit"))
+
     def test_an_unknown_name_is_refused(self):
         self.assert_refuses("did you mean MLP?", bundle_text, ["mlp"])
 
     def test_writing_code_out_changes_no_meaning(self):
         awkward = """x = f"{', '.join(a)!r:>{n}} it's \\"{{so}}\\"\\n" if b else ' a : b '"""
-        code = statements() + ast.parse(awkward).body
-        before = [ast.dump(ast.parse(ast.unparse(node)).body[0]) for node in code]
+        plain = ast.unparse(ast.Module(statements() + ast.parse(awkward).body, []))
+        before = list(map(ast.dump, code := ast.parse(plain).body))
         text = squeezed(source_text(code))
-        self.assertEqual([ast.dump(node) for node in ast.parse(text).body], before)
+        self.assertEqual(list(map(ast.dump, ast.parse(text).body)), before)
         self.assertIn("""f"{', '.join(a)""", text)  # as Python 3.9 can read it
 
     def test_the_zipapp_has_the_whole_command_line(self):
