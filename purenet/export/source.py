@@ -103,7 +103,7 @@ def walk(root: ast.AST) -> list[ast.AST]:
     """As `ast.walk`, but without what is inside a name, and three times as fast."""
     nodes = [root]
     for node in nodes:
-        for field in () if type(node) is ast.Name else node._fields:
+        for field in () if type(node) in (ast.Name, ast.Constant) else node._fields:
             if type(child := getattr(node, field, None)) is list:
                 nodes += [item for item in child if isinstance(item, ast.AST)]
             elif isinstance(child, ast.AST):
