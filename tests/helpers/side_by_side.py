@@ -1,12 +1,17 @@
 """Running the suite on every core: each test class goes to whichever process is free."""
 
 import functools
+import gc
 import os
 import unittest
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 
 MOST_PROCESSES = 8
+# These go to one process, so that the source is parsed, and each bundle made, only once.
+TOGETHER = ("tests.export.", "tests.saving.test_models.", "tests.docs.test_docs.")
+# The longest start first, so that no core is left to finish one alone.
+FIRST = (TOGETHER, "tests.docs.", "tests.digits.", "tests.cli.", "tests.tables.", "tests.labs.")
 
 
 def cases(suite):
@@ -24,6 +29,21 @@ def discover(loader, pattern="test*.py"):
 @functools.cache
 def tests_by_id():
     return {test.id(): test for test in discover(unittest.TestLoader())}
+
+
+def groups_of(tests):
+    def turn(group):
+        return [not group[0].id().startswith(start) for start in FIRST]
+
+    groups = {}
+    for test in tests:
+        groups.setdefault(test.id().startswith(TOGETHER) or type(test), []).append(test)
+    return sorted(groups.values(), key=turn)
+
+
+def collect_seldom():
+    """By default, the collector takes seconds to walk the same syntax trees again and again."""
+    gc.set_threshold(100_000)
 
 
 def run_group(ids):
@@ -46,12 +66,10 @@ class SideBySide(unittest.TestSuite):
     def run(self, result):
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         if (cores or 1) < 2:
+            collect_seldom()
             return super().run(result)
-        groups = {}
-        for test in self:
-            groups.setdefault(type(test), []).append(test)
-        with ProcessPoolExecutor(min(cores, MOST_PROCESSES)) as pool:
-            jobs = {pool.submit(run_group, [t.id() for t in g]): g for g in groups.values()}
+        with ProcessPoolExecutor(min(cores, MOST_PROCESSES), initializer=collect_seldom) as pool:
+            jobs = {pool.submit(run_group, [t.id() for t in g]): g for g in groups_of(self)}
             try:
                 for job in as_completed(jobs):
                     report(jobs[job], job.result(), result)
