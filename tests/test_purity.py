@@ -1,10 +1,11 @@
 """The rules that let the pure half run in sandboxes."""
 
 import ast
+import functools
 import json
-import shutil
 
 from .helpers import scenario
+from .helpers.archives import zipped
 from .helpers.common import ROOT, FolderCase, python
 
 SCENARIO = (ROOT / "tests" / "helpers" / "scenario.py").read_text("utf-8")
@@ -37,12 +38,24 @@ class ScenarioCase(FolderCase):
         self.assert_close(result["trained"], scenario.result["trained"], 5e-3)
 
 
+@functools.cache
+def names_and_imports(path):
+    """With each import, whether it is made at run time: that is, not under an `if`."""
+    names, imports = set(), []
+    for top in ast.parse(path.read_text("utf-8")).body:
+        for node in ast.walk(top):
+            if isinstance(node, ast.Name):
+                names.add(node.id)
+            elif isinstance(node, (ast.Import, ast.ImportFrom)):
+                imports.append((node, not isinstance(top, ast.If)))
+    return names, imports
+
+
 def run_time_imports(path):
-    body = [n for n in ast.parse(path.read_text("utf-8")).body if not isinstance(n, ast.If)]
-    for node in (child for top in body for child in ast.walk(top)):
+    for node in (node for node, runs in names_and_imports(path)[1] if runs):
         if isinstance(node, ast.ImportFrom):
             yield "." * node.level + node.module
-        elif isinstance(node, ast.Import):
+        else:
             yield from (alias.name for alias in node.names)
 
 
@@ -74,14 +87,14 @@ class Purity(ScenarioCase):
             if parts[0] in ("__init__.py", "__main__.py", "train.py"):
                 continue
             home = order.index(parts[0] if len(parts) > 1 else ".")
-            for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            for node, _ in names_and_imports(path)[1]:
                 if isinstance(node, ast.ImportFrom) and node.level == len(parts):
                     top = (node.module or ".").split(".")[0]
                     self.assertLessEqual(order.index(top if top in order else "."), home, path)
 
     def test_it_never_prints_opens_or_evaluates(self):
         for path in PURE_FILES:
-            names = {getattr(n, "id", "") for n in ast.walk(ast.parse(path.read_text("utf-8")))}
+            names = names_and_imports(path)[0]
             self.assertFalse(names & {"print", "open", "eval", "exec", "compile", "input"}, path)
 
     def test_importing_loads_only_the_pure_half(self):
@@ -91,7 +104,7 @@ class Purity(ScenarioCase):
         self.assertFalse(unwanted & set(loaded))
 
     def test_it_runs_isolated_from_a_zip_with_other_imports_refused(self):
-        archive = shutil.make_archive(self.folder / "lib", "zip", ROOT, "purenet")
+        archive = zipped(self.folder / "lib.zip")
         for guard, packs in [("", True), (REFUSE_IMPORTS, False)]:
             code = f"import sys, json; sys.path.insert(0, {archive!r})\n{guard}\n{SCENARIO}"
             code += f"\nassert sys.modules['purenet.packed.words'].HAS_LIBRARY is {packs}"

@@ -9,11 +9,12 @@ from purenet.cli.progress import Progress
 from purenet.digits import make_digits, render_digit, train_reader
 from purenet.files import load_model, save_model
 from purenet.files.images.idx import read_idx_split
+from purenet.parallel.workers import Workers
 from purenet.views.pictures import show_pictures
 from purenet.views.terminal import Screen
 
 from ..files.test_png import header, png_bytes
-from ..helpers.common import FolderCase
+from ..helpers.common import FolderCase, few_test_digits
 from ..helpers.pages import drawn, number, on_paper, quick_reader
 
 
@@ -41,7 +42,9 @@ def write_idx_folder(folder, per_class):
 class Images(FolderCase):
     def test_the_default_run_then_a_png(self):
         model, page = self.folder / "m.json", self.folder / "r.html"
-        shown = self.cli("train", "--save", model, "--report", page)
+        too_short_to_share = mock.patch.object(Workers, "start", side_effect=AssertionError)
+        with too_short_to_share, mock.patch("purenet.parallel.workers.usable_cores", lambda: 16):
+            shown = self.cli("train", "--save", model, "--report", page)
         self.assertTrue(shown.isascii() and "\x1b" not in shown and "\r" not in shown)
         self.assertLessEqual(max(len(line) for line in shown.splitlines() if "/" not in line), 80)
         for words in (
@@ -91,10 +94,11 @@ class Images(FolderCase):
 
     def test_a_folder_of_classes(self):
         for name, digit in [("ring", 0), ("sieben ä", 7)]:
-            for height in range(28, 40, 2):
-                write_picture(self.folder / "data" / name / f"{height}.png", drawn(digit, height))
+            for height in range(16, 22):
+                ink = drawn(digit, height, 3, (32, 32), (4, 4))
+                write_picture(self.folder / "data" / name / f"{height}.png", ink)
         self.write("data/ring/bad.png", ["?"])
-        self.write("data/ring/._28.png", ["macOS metadata"])
+        self.write("data/ring/._16.png", ["macOS metadata"])
         model, data = self.folder / "m.json", self.folder / "data"
         small = ["--hidden", 8, "--epochs", 2, "--report", self.folder / "r.html"]
         trained = self.cli_json("train", data, *small, "--save", model)
@@ -150,6 +154,7 @@ class Images(FolderCase):
         self.assert_close(load_model(self.folder / "m").net.predict(x), floats.net.predict(x), 0.02)
 
     def test_the_handwriting_recipe_with_a_report(self):
+        self.use(few_test_digits())
         args = ["--handwriting", "--per-class", 30, "--hidden", 48, "--batch-size", 10]
         self.assertGreater(
             self.cli_json("train", *args, "--report", self.folder / "r")["accuracy"], 0.5
@@ -169,6 +174,7 @@ class Images(FolderCase):
                 signal.raise_signal(signal.SIGINT)  # an impatient second press loses nothing
             return listen(progress, now)
 
+        self.use(few_test_digits())
         args = ["--per-class", 30, "--epochs", 10**6, "--save", self.folder / "m"]
         with mock.patch.object(Progress, "__call__", interrupting):
             self.assertIn("Ctrl-C", self.cli("train", *args))

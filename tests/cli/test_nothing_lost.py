@@ -21,7 +21,7 @@ from purenet.files import load_model, save_model
 from purenet.views.progress import ProgressBar
 from purenet.views.terminal import Screen
 
-from ..helpers.common import ROOT, FolderCase, fruit
+from ..helpers.common import ROOT, FolderCase, brief_linear_model, fruit
 
 posix_only = unittest.skipUnless(os.name == "posix", "needs a POSIX system")
 PIPE = subprocess.PIPE
@@ -35,6 +35,7 @@ class Terminal(io.StringIO):
 class CommandCase(FolderCase):
     def setUp(self):
         super().setUp()
+        self.use(brief_linear_model())
         rows, labels = fruit(40)
         lines = [f"{row['weight']},{row['skin']},{label}" for row, label in zip(rows, labels)]
         self.data = self.write("data.csv", ["weight,skin,fruit", *lines])
@@ -43,7 +44,7 @@ class CommandCase(FolderCase):
 
     def start(self, *args, env=(), **streams):
         process = subprocess.Popen(
-            [sys.executable, "-m", "purenet", *map(str, args)],
+            [sys.executable, "-S", "-m", "purenet", *map(str, args)],
             env={**os.environ, "PYTHONPATH": str(ROOT), **dict(env)},
             cwd=self.folder,
             **{"stdin": PIPE, "stdout": PIPE, "stderr": PIPE, **streams},
@@ -195,12 +196,13 @@ class FailedSaves(CommandCase):
 
 class OtherFiles(CommandCase):
     def test_a_file_replaces_only_its_own_kind_or_an_empty_one(self):
+        save_model(MLP([1, 2]), bare := self.folder / "bare.json")
         self.cli(*self.train, "--save", self.model)
         commands = {
             "model": [*self.train, "--save"],
             "report": [*self.train, "--report"],
             "predictions": ["predict", self.model, self.data, "--output"],
-            "export": ["export", self.model],
+            "export": ["export", bare],
             "bundle": ["bundle"],
         }
         self.write("csv", ["name,predictions made", "a,1"])

@@ -8,9 +8,9 @@ from purenet.files import load_model, read_csv, save_model
 from purenet.files.table import read_table
 from purenet.tables.evaluation.experiment import train_table
 
-from ..helpers.common import FolderCase, fruit, python
+from ..helpers.common import FolderCase, brief_linear_model, fruit, python
 
-SMALL = ["--hidden", "8", "--epochs", "25"]
+SMALL = ["--hidden", "8", "--epochs", "15"]
 
 
 def fruit_lines(count=90, seed=0):
@@ -20,6 +20,10 @@ def fruit_lines(count=90, seed=0):
 
 
 class Tables(FolderCase):
+    def setUp(self):
+        super().setUp()
+        self.use(brief_linear_model())
+
     def train(self, lines, *args):
         self.model, self.data = self.folder / "model.json", self.write("data.csv", lines)
         result = self.cli_json("train", self.data, "--save", self.model, *SMALL, *args)
@@ -173,7 +177,7 @@ class Tables(FolderCase):
         result = self.train(lines)
         ours = [r["probabilities"] for r in self.cli_json("predict", self.model, self.data)]
         for rows in (read_csv(self.data), list(csv.DictReader(lines))):
-            model, results = train_table(rows, hidden_sizes=(8,), epochs=25)
+            model, results = train_table(rows, hidden_sizes=(8,), epochs=15)
             self.assertEqual(results["auc"], result["auc"])
             for same in (model, load_model(self.model)):
                 self.assertEqual(same.predict_proba(rows), [list(p.values()) for p in ours])
@@ -182,7 +186,8 @@ class Tables(FolderCase):
         rng = random.Random(0)
         xs = [rng.random() for _ in range(500)]
         lines = ["x,fault", *(f"{x:.3f},{int(x > 0.7 and rng.random() < 0.25)}" for x in xs)]
-        result = self.train(lines, "--epochs", 8)
+        brief = ["--epochs", 8, "--batch-size", 32]
+        result = self.train(lines, *brief)
         self.assertGreater(result["auc"], 0.75)
         cut = self.said.split("never predicted rightly. With --threshold ")[1].split(",")[0]
         scores = self.cli_json("evaluate", self.model, self.data, "--threshold", cut)
@@ -191,7 +196,7 @@ class Tables(FolderCase):
         self.assertEqual(self.predict(["x", "0.95"], "--threshold", 0.05)[0]["prediction"], "1")
         self.assertIn("AUC", self.cli("evaluate", self.model, self.data))
         for weights in ("balanced", "1=12"):
-            self.train(lines, "--epochs", 8, "--class-weight", weights)
+            self.train(lines, *brief, "--class-weight", weights)
             self.assertEqual(self.guesses(["x", "0.95"]), ["1"])
 
     def test_folds_and_groups(self):
@@ -281,7 +286,7 @@ class Tables(FolderCase):
         data = self.write("data.csv", fruit_lines())
         rows, labels = fruit(90)
         for table in (rows, [list(row.values()) for row in rows]):
-            save_model(Classifier((8,), epochs=25).fit(table, labels), self.model)
+            save_model(Classifier((8,), epochs=15).fit(table, labels), self.model)
             self.assertEqual(self.cli_json("evaluate", self.model, data)["accuracy"], 1)
         net = MLP([2, 1], output="linear")
         save_model(net, self.model)

@@ -6,7 +6,6 @@
 import multiprocessing
 import os
 import signal
-import zipapp
 from unittest import mock
 
 from purenet import parallel, to_dict
@@ -15,8 +14,10 @@ from purenet.files import load_model
 from purenet.files.images.idx import read_idx_bytes
 from purenet.parallel import gradients
 
-from ..helpers.common import ROOT, python
-from ..helpers.workers import WorkerCase, run_out_of_memory
+from ..helpers.archives import zipped
+from ..helpers.common import python
+from ..helpers.tasks import run_out_of_memory
+from ..helpers.workers import WorkerCase
 from .test_images import write_idx_folder
 from .test_nothing_lost import CommandCase, posix_only
 
@@ -28,14 +29,9 @@ class SharedRuns(CommandCase, WorkerCase):
         self.train = ["train", self.folder, "--conv", "--hidden", 4, "--workers", 2]
 
     def test_the_zip_app_gives_the_librarys_model_and_tells_the_number(self):
-        zipapp.create_archive(
-            ROOT,
-            self.folder / "p.pyz",
-            main="purenet.cli:main",
-            filter=lambda path: path.parts[0] == "purenet",
-        )
+        zipped(self.folder / "p.pyz")
         files = ["--save", "m.json", "--report", "r.html", "--epochs", 2]
-        shown = python("-I", "p.pyz", *self.train, *files, cwd=self.folder)
+        shown = python("-I", "-S", "p.pyz", *self.train, *files, cwd=self.folder)
         for text in (shown, (self.folder / "r.html").read_text("utf-8")):
             self.assertIn("2 workers share each batch", text)
         data, same = read_idx_bytes(self.folder, "train"), {"hidden": [4], "epochs": 2}
@@ -45,14 +41,14 @@ class SharedRuns(CommandCase, WorkerCase):
     @posix_only
     def test_a_signal_to_every_process(self):
         for stop in (signal.SIGINT, signal.SIGTERM):
-            more = ["--epochs", 400, "--save", "m.json"]
+            more = ["--epochs", 60, "--save", "m.json"]
             process = self.start(*self.train, *more, start_new_session=True)
             while b"epoch" not in (line := process.stdout.readline()):
                 self.assertTrue(line)
             os.killpg(process.pid, stop)
             code, out, _ = self.finish(process)
             self.assertEqual((code, b"Stopped by" in out), (0, True))
-            self.assertIn(load_model(self.model).net.epochs, range(40, 400))
+            self.assertIn(load_model(self.model).net.epochs, range(6, 60))
             self.model.unlink()
 
     def test_a_closed_pipe(self):

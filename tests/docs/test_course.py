@@ -13,6 +13,7 @@ from docs.figures.draw import figures
 from purenet.views import Figure
 
 from ..helpers.common import ROOT, FolderCase, python, snippets
+from ..helpers.sizes import fewer_digits, fewer_epochs, unless_full_size
 
 GUIDE, ANSWERS = ((ROOT / "docs" / f"{n}.md").read_text("utf-8") for n in ("guide", "answers"))
 
@@ -59,7 +60,10 @@ class Course(FolderCase):
         self.assertEqual(shown.count("(Pdb)"), 1 + 5)  # exercise (c)
 
     def test_the_figures(self):
-        drawn = figures()
+        trainers = ["docs.figures.draw", "examples.spiral", "examples.adversarial"]
+        briefly = [fewer_epochs(0.1, module) for module in trainers]
+        with unless_full_size(*briefly, fewer_digits(0.3, "docs.figures.draw")):
+            drawn = figures()
         self.assertEqual(set(re.findall(r"\(figures/(\S+\.svg)\)", GUIDE)), set(drawn))
         for svg in drawn.values():
             ElementTree.fromstring(svg)
@@ -75,7 +79,7 @@ class Course(FolderCase):
             if cell["cell_type"] == "code":
                 tree = ast.parse("".join(cell["source"]))
                 last = tree.body.pop().value if isinstance(tree.body[-1], ast.Expr) else None
-                with contextlib.redirect_stdout(io.StringIO()):
+                with contextlib.redirect_stdout(io.StringIO()), unless_full_size(fewer_epochs(0.4)):
                     exec(compile(tree, "cell", "exec"), names)
                     shown.append(last and eval(ast.unparse(last), names))
         self.assertGreater(sum(isinstance(value, Figure) for value in shown), 5)

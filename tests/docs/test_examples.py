@@ -4,13 +4,15 @@ import contextlib
 import io
 import re
 import runpy
-from functools import cache
+from functools import cache, partial
 from unittest import mock
 
 from examples import data
 from examples.first_lab import NeuralNetwork
+from purenet import Regressor
 
 from ..helpers.common import ROOT, Case, python
+from ..helpers.sizes import FULL_SIZE, fewer_digits, fewer_epochs, unless_full_size
 
 images = cache(data.images)
 
@@ -58,11 +60,11 @@ class Examples(Case):
         self.assertEqual(lab.feed_forward([1, 2]), [0, 0])
 
     def test_relu_softmax(self):
-        crossentropy, mse = (line[-1] for line in numbers("relu_softmax", 300))
+        crossentropy, mse = (line[-1] for line in numbers("relu_softmax", 200))
         self.assertTrue(crossentropy > 65 and crossentropy > mse > 20, (crossentropy, mse))
 
     def test_is_it_a_five(self):
-        _, never, _, usual, _ = numbers("is_it_a_five")
+        _, never, _, usual, _ = numbers("is_it_a_five", 700)
         self.assertEqual((never[0] > 80, never[1:]), (True, [0, 0, 0]))
         self.assertGreater(usual[-1], 80)
 
@@ -72,18 +74,21 @@ class Examples(Case):
         self.assertEqual([line[-3] for line in lines[3:]], [1, 0.665, 0.367])
 
     def test_regression(self):
-        mean, mse, mae, huber = (line[0] for line in numbers("regression")[1:])
+        with unless_full_size(mock.patch("purenet.Regressor", partial(Regressor, (16,), epochs=8))):
+            mean, mse, mae, huber = (line[0] for line in numbers("regression")[1:])
         self.assertLess(max(mae, huber), mse)
         self.assertLess(mse, mean)
 
     def test_fashion(self):
-        shown = printed("fashion", 200)
+        with unless_full_size(fewer_epochs(0.5)):
+            shown = printed("fashion", 200)
         narrow, wide = map(float, re.findall(r"test accuracy ([\d.]+)", shown))
         self.assertGreater(wide, narrow)
         self.assertRegex(shown, "(?s)accuracy against epoch.*wide, training.*wide, validation")
 
     def test_spiral(self):
-        none, one, two = map(int, re.findall(r"(\d+)% of the points", printed("spiral")))
+        with unless_full_size(fewer_epochs(0.6)):
+            none, one, two = map(int, re.findall(r"(\d+)% of the points", printed("spiral")))
         self.assertTrue(none < one <= two and two > 95, (none, one, two))
 
     def test_own_parts(self):
@@ -92,7 +97,10 @@ class Examples(Case):
         self.assertLess(last, first / 100)
 
     def test_batch_norm(self):
-        (without,), (with_it,) = numbers("batch_norm")[1:]
+        with unless_full_size(
+            fewer_digits(0.5), mock.patch("purenet.gradient_check.MOST_NUDGED", 2)
+        ):
+            (without,), (with_it,) = numbers("batch_norm")[1:]
         self.assertGreater(with_it, without + 30)
 
     def test_vanishing(self):
@@ -106,22 +114,24 @@ class Examples(Case):
         self.assertTrue(momentum < adam < plain / 10)
 
     def test_adversarial(self):
-        (clean,), (noisy,), (nudged,) = numbers("adversarial", 300)[:3]
+        (clean,), (noisy,), (nudged,) = numbers("adversarial", 220)[:3]
         self.assertTrue(clean > 60 and noisy > clean - 10 and nudged < clean / 2)
 
     def test_autodiff(self):
         self.assertEqual(numbers("autodiff"), [[4, 0, 8, 0, 2, 0]] * 2)
 
     def test_fine_tuning(self):
-        (from_scratch,), (frozen,), _, (fine_tuned,) = numbers("fine_tuning")
+        with unless_full_size(fewer_epochs(0.5)):
+            (from_scratch,), (frozen,), _, (fine_tuned,) = numbers("fine_tuning")
         self.assertGreater(min(frozen, fine_tuned), from_scratch)
 
     def test_autoencoder(self):
-        (mean,), (middle,) = numbers("autoencoder")[:2]
+        with unless_full_size(fewer_epochs(0.3)):
+            (mean,), (middle,) = numbers("autoencoder")[:2]
         self.assertLess(middle, 0.8 * mean)
 
     def test_shifted(self):
-        _, dense, convolutional = numbers("shifted", 200)
+        _, dense, convolutional = numbers("shifted", 200 if FULL_SIZE else 140)
         self.assertLess(convolutional[0], dense[0] / 5)
         self.assertGreater(convolutional[3] / convolutional[1], dense[3] / dense[1])  # share kept
 
@@ -130,5 +140,6 @@ class Examples(Case):
         self.assertRegex(shown, r"(?s)Forty 8s.*alike pair: \d and \d.* of 256 pixels are blank")
 
     def test_handwriting_gap(self):
-        lines = numbers("handwriting_gap")
+        with unless_full_size(fewer_digits(0.2)):
+            lines = numbers("handwriting_gap")
         self.assertGreater(lines[-1][-1], lines[1][-1] + 20)

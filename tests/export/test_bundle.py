@@ -4,9 +4,7 @@ import ast
 import builtins
 import dis
 import random
-import shutil
 import types
-import zipapp
 from collections import Counter
 
 import purenet
@@ -15,8 +13,11 @@ from purenet.export.bundle import bundle_text
 from purenet.export.shortening import squeezed
 from purenet.export.source import names_defined, pure_files, source_text
 
+from ..cli.test_images import write_idx_folder
 from ..helpers import scenario
-from ..helpers.common import ROOT, fruit, python, random_rows
+from ..helpers.archives import zipped
+from ..helpers.common import fruit, python, random_rows
+from ..helpers.sizes import FULL_SIZE
 from ..outside.hosts import bundle_of, without_imports
 from ..test_purity import SCENARIO, ScenarioCase
 
@@ -99,8 +100,7 @@ class Bundle(ScenarioCase):
         x, results = random_rows(random.Random(0), 64, 40), []
         for fast in (False, True):
             names = {"x": x, "y": [0, 1] * 32}
-            text = bundle_text(["MLP", "fit"], fast) if fast else bundle_of("MLP", "fit")
-            exec(text + script, names)
+            exec(bundle_of("MLP", "fit", fast=fast) + script, names)
             results.append(names["result"])
         self.assertNotEqual(*results)
         self.assert_close(*results, 0.01)
@@ -125,9 +125,11 @@ class Bundle(ScenarioCase):
         self.assertIn("""f"{', '.join(a)""", text)  # as Python 3.9 can read it
 
     def test_the_zipapp_has_the_whole_command_line(self):
-        shutil.copytree(ROOT / "purenet", self.folder / "app" / "purenet")
-        zipapp.create_archive(self.folder / "app", self.folder / "p.pyz", main="purenet.cli:main")
-        python("-I", "p.pyz", "bundle", "out.py", cwd=self.folder)
-        self.assertEqual((self.folder / "out.py").read_text("utf-8"), bundle_of())
-        python("-I", "p.pyz", "train", "--per-class", 3, "--report", "r.html", cwd=self.folder)
+        zipped(self.folder / "p.pyz")
+        names = () if FULL_SIZE else ("MLP", "fit")  # either reads all the source from the zip
+        python("-I", "p.pyz", "bundle", "out.py", *names, cwd=self.folder)
+        self.assertEqual((self.folder / "out.py").read_text("utf-8"), bundle_of(*names))
+        write_idx_folder(self.folder, 1)
+        train = ["train", "--per-class", 3, "--test", ".", "--report", "r.html"]
+        python("-I", "p.pyz", *train, cwd=self.folder)
         self.assertIn("<svg", (self.folder / "r.html").read_text("utf-8"))

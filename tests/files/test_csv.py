@@ -228,7 +228,7 @@ class FormatTest(FileTest):
         self.assertEqual(csv.field_size_limit(), limit)
 
     def test_threads_may_read_long_cells_together(self) -> None:
-        content, lengths = "a,b\n" + f"1,{'x' * 140_000}\n" * 20, []
+        content, lengths = "a,b\n" + f"1,{'x' * 140_000}\n" * 8, []
 
         def read() -> None:
             lengths.extend(len(read_table(io.StringIO(content)).lines) for _ in range(3))
@@ -238,7 +238,7 @@ class FormatTest(FileTest):
             thread.start()
         for thread in threads:
             thread.join()
-        self.assertEqual(lengths, [20] * 12)
+        self.assertEqual(lengths, [8] * 12)
 
     def test_open_files(self) -> None:
         self.assertEqual(read_csv(io.StringIO(CLEAN)), ROWS)

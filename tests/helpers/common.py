@@ -13,12 +13,14 @@ import sys
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 from purenet import MLP, Classifier, Regressor, fit, one_hot
 from purenet.cli import main
 from purenet.digits import DigitReader
 from purenet.digits.reader.examples import recipe_digits
 from purenet.digits.recipes import HANDWRITING, QUICK
+from purenet.tables.evaluation.linear import linear_peer
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -31,6 +33,20 @@ def is_installed(module):
 def needs(*modules):
     absent = [name for name in modules if not is_installed(name)]
     return unittest.skipIf(absent, f"not installed: {', '.join(absent)}")
+
+
+def few_test_digits():
+    """For a run whose score matters little: it is tested on 100 rendered digits, not 1,000."""
+    return mock.patch("purenet.cli.image_job.TEST_PER_CLASS", 10)
+
+
+def brief_linear_model():
+    """For a run whose linear model, scored beside the network, is never looked at."""
+
+    def brief(model, data):
+        return linear_peer(model, data).set_params(epochs=1, batch_size=64)
+
+    return mock.patch("purenet.tables.evaluation.results.linear_peer", brief)
 
 
 def snippets(page, language):
@@ -115,6 +131,11 @@ def python(*args, cwd=ROOT, program=sys.executable, **env):
 
 
 class Case(unittest.TestCase):
+    def use(self, patch):
+        """Until this test ends."""
+        patch.start()
+        self.addCleanup(patch.stop)
+
     def assert_close(self, got, wanted, tolerance=1e-9):
         got, wanted = flat(got), flat(wanted)
         self.assertEqual(len(got), len(wanted))

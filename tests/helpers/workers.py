@@ -5,9 +5,8 @@ import functools
 import multiprocessing
 import os
 import random
-import signal
+import sys
 import tempfile
-import time
 from unittest import mock
 
 from purenet import Conv2D, Dense, Flatten, MaxPool2D, Sequential
@@ -26,25 +25,6 @@ def bars(count):
     return [[rng.random() / 4 + (i // 8 == 3 * k) for i in range(64)] for k in labels], labels
 
 
-def stop_self(name):
-
-    signal.raise_signal(getattr(signal, name))
-    return os.getpid()
-
-
-def call(function, argument):
-    return function(argument)
-
-
-def announce_and_sleep(seconds):
-    print("asleep", flush=True)
-    time.sleep(seconds)
-
-
-def run_out_of_memory(*_):
-    raise MemoryError
-
-
 @functools.cache
 def compiled_modules():
     """A folder of bytecode, without which each new process might spend its time compiling."""
@@ -52,7 +32,7 @@ def compiled_modules():
     modules = "purenet.cli.image_job, purenet.parallel.gradients, purenet.parallel.processes"
     python(
         "-c",
-        f"import {modules}, {__name__}",
+        f"import {modules}, {__package__}.tasks",
         PYTHONPYCACHEPREFIX=folder.name,
         PYTHONDONTWRITEBYTECODE="",
     )
@@ -63,9 +43,8 @@ def compiled_modules():
 class WorkerCase(FolderCase):
     def setUp(self):
         super().setUp()
-        environment = mock.patch.dict(os.environ, PYTHONPYCACHEPREFIX=compiled_modules())
-        environment.start()
-        self.addCleanup(environment.stop)
+        if sys.dont_write_bytecode:
+            self.use(mock.patch.dict(os.environ, PYTHONPYCACHEPREFIX=compiled_modules()))
 
     def tearDown(self):
         self.assertEqual(multiprocessing.active_children(), [])

@@ -4,7 +4,6 @@ import ast
 import contextlib
 import io
 import re
-import shutil
 import sys
 from unittest import mock
 
@@ -13,6 +12,7 @@ from purenet.labs import commands
 from purenet.labs.checks import LABS
 from purenet.labs.starters import solution, starter, steps_in
 
+from ..helpers.archives import zipped
 from ..helpers.common import ROOT, FolderCase, python
 
 # The lab, a piece of its solution, what a student might write instead, and what must be said.
@@ -163,14 +163,15 @@ class Labs(FolderCase):
 
     def test_the_students_code_reads_digits(self):
         pairs = list(zip(*make_digits(6, 0, 28, shift=0)))
-        with mock.patch.object(commands, "digit_pairs", return_value=(pairs, pairs)):
-            for number in LABS:
+        for number in LABS:
+            some = pairs if number < 4 else pairs[:20]  # the later labs learn from fewer
+            with mock.patch.object(commands, "digit_pairs", return_value=(some, some)):
                 passed, said = self.labs("run", number)
-                right = int(re.findall(r"(\d+) / 60", said)[-1])
-                self.assertTrue(passed and (right < 15 if number == 2 else right > 20), said)
+            share = int(re.findall(rf"(\d+) / {len(some)}", said)[-1]) / len(some)
+            self.assertTrue(passed and (share < 1 / 4 if number == 2 else share > 1 / 3), said)
         self.assertEqual(said.count("read as"), 6)
 
     def test_it_starts_from_a_zip_with_nothing_installed(self):
-        archive = shutil.make_archive(self.folder / "lib", "zip", ROOT, "purenet")
+        archive = zipped(self.folder / "lib.zip")
         python("-S", "-m", "purenet.labs", "start", 2, cwd=self.folder, PYTHONPATH=archive)
         self.assertEqual((self.folder / "my_labs" / "lab2.py").read_text("utf-8"), starter(2))

@@ -18,6 +18,8 @@ from ..helpers.common import ROOT, python, snippets
 OUR_IMPORT = re.compile(r"(?m)^from (purenet\S*) import (\([^)]*\)|.*)$")
 PRINT_RESULT = "\nimport json\nprint(json.dumps(result))\n"
 
+bundle_made_once = functools.cache(bundle_text)
+
 PYODIDE = """
 const { loadPyodide } = require("pyodide");
 loadPyodide().then((pyodide) => {
@@ -51,9 +53,8 @@ def without_imports(script):
     return OUR_IMPORT.sub("", script)
 
 
-@functools.cache
-def bundle_of(*names):
-    return bundle_text(names)
+def bundle_of(*names, fast=False):
+    return bundle_made_once(names, fast)
 
 
 def bundled(script, *names):

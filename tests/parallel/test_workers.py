@@ -14,11 +14,12 @@ from purenet.parallel.workers import Workers
 from ..cli.test_images import write_idx_folder, write_picture
 from ..helpers.common import ROOT, fruit, python
 from ..helpers.pages import drawn
-from ..helpers.workers import WorkerCase, bars, call, conv_net, stop_self
+from ..helpers.tasks import call, stop_self
+from ..helpers.workers import WorkerCase, bars, conv_net
 
 SLEEPERS = """
 from purenet.parallel.workers import Workers
-from tests.helpers.workers import announce_and_sleep
+from tests.helpers.tasks import announce_and_sleep
 list(Workers(2).map(announce_and_sleep, [600, 600]))
 """
 
@@ -49,7 +50,7 @@ class Pool(WorkerCase):
 
     def test_busy_workers_end_with_a_parent_that_is_killed(self):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        with subprocess.Popen([sys.executable, "-c", SLEEPERS], cwd=ROOT, **pipes) as parent:
+        with subprocess.Popen([sys.executable, "-S", "-c", SLEEPERS], cwd=ROOT, **pipes) as parent:
             self.assertIn(b"asleep", parent.stdout.readline())
             parent.kill()
             # The pipes stay open for as long as any worker lives.
@@ -58,7 +59,7 @@ class Pool(WorkerCase):
     def test_a_script_needs_no_guard_and_runs_once(self):
         code = ["from purenet.parallel.workers import Workers", "print('once')"]
         script = self.write("script.py", [*code, "print(*Workers(2).map(abs, [-1, -2]))"])
-        self.assertEqual(python(script, PYTHONPATH=str(ROOT)).split(), ["once", "1", "2"])
+        self.assertEqual(python("-S", script, PYTHONPATH=str(ROOT)).split(), ["once", "1", "2"])
 
     def test_where_none_can_start_one_process_does_it_all(self):
         nets = conv_net(), conv_net()
@@ -88,8 +89,9 @@ class SameResults(WorkerCase):
 
     def test_pictures(self):
         for name, digit in [("ring", 0), ("hook", 7)]:
-            for height in (30, 36):
-                write_picture(self.folder / "data" / name / f"{height}.png", drawn(digit, height))
+            for height in (18, 21):
+                ink = drawn(digit, height, 3, (32, 32), (4, 4))
+                write_picture(self.folder / "data" / name / f"{height}.png", ink)
         data, model = self.folder / "data", self.folder / "m.json"
         images, labels = read_image_folder(data)
         reader = train_reader(images, labels, frame="whole", hidden=[4], epochs=1)
@@ -138,7 +140,7 @@ class DefaultSize(WorkerCase):
         return 0
 
     def test_short_jobs_and_dense_networks_start_nothing(self):
-        self.assertEqual(self.chosen(16, self.cli, "train", "--epochs", 1), 0)
+        """Nor does the default run: see tests/cli/test_images.py."""
         self.assertEqual(self.chosen(16, parallel.fit, conv_net(), *bars(16), epochs=1), 0)
         folds = {"folds": 3, "epochs": 1}
         self.assertEqual(self.chosen(16, parallel.train_table, fruit_table(40), **folds), 0)

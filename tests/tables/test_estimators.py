@@ -33,9 +33,8 @@ class Classifying(Case):
             [(0, 1), (False, True), ("b", "a"), (-1.5, 7.0), (3, "x"), (" a", "NA")]
         ):
             labels = [no, yes, yes, no]
-            self.assertEqual(
-                repr(Classifier(seed=seed).fit(XOR, labels).predict(XOR)), repr(labels)
-            )
+            model = Classifier(seed=seed, epochs=60 if seed else None).fit(XOR, labels)
+            self.assertEqual(repr(model.predict(XOR)), repr(labels))
 
     def test_several_labels_a_row(self):
         labels = [[a == b, "yes" if a else "no", 0] for a, b in XOR]

@@ -2,7 +2,7 @@
 
 from purenet import Regressor, train_table
 
-from ..helpers.common import Case
+from ..helpers.common import Case, brief_linear_model
 from .test_tables import SMALL, day, kinds, noise, sides, table
 
 
@@ -48,9 +48,12 @@ class Splits(Case):
 
 
 class Learning(Case):
-    def fitted(self, y):
+    def setUp(self):
+        self.use(brief_linear_model())
+
+    def fitted(self, y, **options):
         rows = [{"on": day(i), "x": i * 7 % 11} for i in range(len(y))]
-        return Regressor(**SMALL).fit(rows, [v + row["x"] for v, row in zip(y, rows)])
+        return Regressor(**SMALL | options).fit(rows, [v + row["x"] for v, row in zip(y, rows)])
 
     def test_a_steady_trend_runs_on_and_one_that_has_ended_does_not(self):
         for y, wanted in [(range(100), 150), ([min(i, 40) for i in range(100)], 40)]:
@@ -58,12 +61,12 @@ class Learning(Case):
 
     def test_the_model_has_learned_from_the_rows_that_it_was_tested_on(self):
         rows = table(100, on=lambda i, r: day(i), y=lambda i, r: 50 * (i >= 80) + r.random())
-        model, results = train_table(rows, hidden_sizes=(8,), epochs=40)
+        model, results = train_table(rows, hidden_sizes=(8,), epochs=25)
         self.assertGreater(results["mae"], 45)
         self.assertGreater(model.predict(rows[-1:])[0], 25)
 
     def test_the_season_is_an_input_once_a_whole_year_is_known(self):
-        plans = [self.fitted([0] * days).columns_[0] for days in (200, 365)]
+        plans = [self.fitted([0] * days, epochs=1).columns_[0] for days in (200, 365)]
         self.assertEqual([plan["season"] for plan in plans], [False, True])
 
     def test_words_among_dates_are_learned(self):

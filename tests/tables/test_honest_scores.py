@@ -2,6 +2,7 @@
 
 import pickle
 import types
+from unittest import mock
 
 from purenet import evaluate_table, from_dict, to_dict, train_table
 from purenet.export.model import export_text
@@ -9,7 +10,7 @@ from purenet.export.model import export_text
 from ..helpers.common import Case
 from .test_tables import SMALL, day, noise, table
 
-MEMORIZING = {"hidden_sizes": (16,), "epochs": 12, "early_stopping": False, "dropout": 0}
+MEMORIZING = {"hidden_sizes": (16,), "epochs": 8, "early_stopping": False, "dropout": 0}
 
 
 def random_labels(count=100, seed=0):
@@ -20,6 +21,8 @@ def random_labels(count=100, seed=0):
 
 class Chance(Case):
     def test_random_labels_score_at_chance_on_every_path(self):
+        # Shuffling all 40 columns, to find their importance, would take most of the time.
+        self.use(mock.patch("purenet.tables.evaluation.importance.MOST_SHUFFLED", 1))
         rows = random_labels()
         dated = [{"on": day(i), **row} for i, row in enumerate(rows)]
         for data, options in [

@@ -4,6 +4,8 @@ import datetime
 import json
 import math
 import random
+from functools import cache
+from unittest import mock
 
 from purenet import Classifier, Regressor, from_dict, to_dict, train_test_split
 from purenet.export.model import export_text
@@ -14,7 +16,7 @@ from purenet.tables.columns.encoding import encode_columns, input_rows
 from purenet.tables.evaluation.experiment import Experiment, evaluate_table, train_table
 from purenet.tables.evaluation.scores import score_classes, score_values
 
-from ..helpers.common import Case, fruit, random_rows
+from ..helpers.common import Case, brief_linear_model, fruit, random_rows
 
 SMALL = {"hidden_sizes": (8,), "epochs": 8}
 EPOCH = datetime.date(1970, 1, 1)
@@ -108,6 +110,9 @@ class Cells(Case):
 
 
 class Deciding(Case):
+    def setUp(self):
+        self.use(brief_linear_model())
+
     def test_the_kinds_of_columns(self):
         rows = table(
             120,
@@ -203,6 +208,8 @@ class Deciding(Case):
             is_off = day(i).weekday() > 4 or (day(i).month, day(i).day) in [(12, 25), (11, 5)]
             return rng.gauss(40 if is_off else 100, 2)
 
+        for module in ("dates", "kinds"):  # each trial reads the same dates again
+            self.use(mock.patch(f"purenet.tables.cells.{module}.days_in", cache(days_in)))
         rows = table(1461, when=lambda i, r: day(i).strftime("%m/%d/%Y"), rides=rides)
         random.Random(0).shuffle(rows)
         [(train, test)] = sides(rows, lambda row: days_in(row["when"], False))
@@ -218,13 +225,15 @@ class Deciding(Case):
         births = dict.fromkeys(["Date of Birth", "DOB"], "random")
         for name, split in {**births, "visit": "latest"}.items():
             rows = table(100, **{name: lambda i, r: day(-97 * i), "y": lambda i, r: r.random()})
-            self.assertEqual(train_table(rows, epochs=1)[1]["split"], split)
+            self.assertEqual(train_table(rows, hidden_sizes=(2,), epochs=1)[1]["split"], split)
 
     def test_the_hour_is_learned(self):
         rows = table(
             300, at=lambda i, r: f"{day(i // 24)} {i % 24}:30", y=lambda i, r: i % 24 in (8, 17)
         )
-        self.assertEqual(train_table(rows, hidden_sizes=(8,), epochs=20)[1]["accuracy"], 1)
+        self.assertEqual(
+            train_table(rows, hidden_sizes=(8,), epochs=10, batch_size=16)[1]["accuracy"], 1
+        )
 
 
 class Splitting(Case):

@@ -17,7 +17,7 @@ from purenet.views.report.rows import forecast_cards
 from purenet.views.svg import signed_png
 
 from ..cli.test_images import write_idx_folder
-from ..helpers.common import FolderCase
+from ..helpers.common import FolderCase, brief_linear_model
 from .test_plots import AWKWARD, Drawn, pixels
 
 LONG_NAMES = [f"Customer complaint about {what}" for what in ("billing " * 9, "staff", "W" * 70)]
@@ -28,6 +28,10 @@ def words_of(page):
 
 
 class ReportCase(FolderCase):
+    def setUp(self):
+        super().setUp()
+        self.use(brief_linear_model())
+
     def table(self, head, rows, name="data.csv"):
         quoted = [['"' + str(cell).replace('"', '""') + '"' for cell in row] for row in rows]
         return self.write(name, [head, *map(",".join, quoted)])
@@ -90,8 +94,10 @@ class Tables(ReportCase):
 
     def test_it_names_the_test_file_and_the_folds(self):
         data, new = self.classes("ab"), self.table("a,kind", [(0, "a"), (1, "b")], "june.csv")
-        self.assertIn("Tested on 2 rows of june.csv", self.train(data, "--test", new))
-        self.assert_says(self.train(data, "--folds", 2), "20 rows, in 2 folds", "Each fold")
+        words = self.train(data, "--test", new, "--epochs", 3)
+        self.assertIn("Tested on 2 rows of june.csv", words)
+        words = self.train(data, "--folds", 2, "--epochs", 3)
+        self.assert_says(words, "20 rows, in 2 folds", "Each fold")
 
     def test_it_says_why_a_curve_or_a_score_is_missing(self):
         self.assert_says(self.train(self.classes("ab", 3)), "no validation curve", "Not tested")
@@ -112,7 +118,7 @@ class Tables(ReportCase):
         self.assert_says(words, "60 classes are too many", "Commonest mix-ups", " c59 ")
 
     def test_each_target_has_its_own_error(self):
-        args = [self.two_targets(), "--target", "price,stars"]
+        args = [self.two_targets(), "--target", "price,stars", "--epochs", 10]
         words = self.train(*args)
         price, stars = self.cli_json("train", "--hidden", 8, *args)["targets"]
         for text in (words, self.shown):
@@ -123,7 +129,7 @@ class Tables(ReportCase):
         self.assertRegex(words, rf"worst misses line \d+ \S+ predicted as \S+ off by {worst:.4g} ")
 
     def test_the_two_accuracies_of_many_labels_are_told_apart(self):
-        args = [self.labels(3), "--target", "Class*"]
+        args = [self.labels(3), "--target", "Class*", "--epochs", 10]
         words = self.train(*args)
         whole = self.cli_json("train", "--hidden", 8, *args)["accuracy"]
         self.assert_says(words, f"{whole:.1%} of rows have every label right", "Yes means yes")
