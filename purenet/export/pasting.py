@@ -7,7 +7,7 @@ import copy
 import math
 
 from .scopes import BUILT_INS, keywords_in, rename, spelled_in
-from .source import names_defined, walk
+from .source import Transformer, names_defined, walk
 
 # For the built-ins that they lack.
 STAND_INS = {"bytes": "type(b'')", "repr": "lambda value: f'{[value]}'[1:-1]"}
@@ -15,7 +15,7 @@ STAND_INS = {"bytes": "type(b'')", "repr": "lambda value: f'{[value]}'[1:-1]"}
 ALLOWED_METHODS = {f"__{n}__" for n in ("init", "contains", "lt", "le", "eq", "ne", "gt", "ge")}
 
 
-class WithoutUnderscores(ast.NodeTransformer):
+class WithoutUnderscores(Transformer):
     """Both refuse attributes such as `__init__`, so a method that is called so gets a plain name.
 
     One that only Python would call, such as `__repr__`, goes: no prediction can rely on those,
@@ -52,7 +52,7 @@ class WithoutUnderscores(ast.NodeTransformer):
         return node
 
 
-class PlainerStatements(ast.NodeTransformer):
+class PlainerStatements(Transformer):
     def visit_GeneratorExp(self, node: ast.GeneratorExp) -> ast.AST:
         """smolagents misreads a generator with two loops."""
         self.generic_visit(node)
@@ -73,7 +73,7 @@ class PlainerStatements(ast.NodeTransformer):
         return [*calls.statements, fetch, node, store]
 
 
-class CallsMadeFirst(ast.NodeTransformer):
+class CallsMadeFirst(Transformer):
     """Put each call's result in a variable, so that the expression can be written twice."""
 
     def __init__(self) -> None:
@@ -113,7 +113,8 @@ def with_private_names(function: ast.FunctionDef) -> ast.stmt:
         arguments = node.args.args
         own = {arg.arg for arg in arguments[len(arguments) - len(node.args.defaults) :]} - keywords
         own |= {inner.name for inner in node.body if isinstance(inner, ast.FunctionDef)}
-        rename({name: f"{name}_{i}" for name in own}, *arguments, *node.body)
+        if own:
+            rename({name: f"{name}_{i}" for name in own}, *arguments, *node.body)
     risky = (functions | tools) & set(spelled_in(function))
     private = {name: name + ("_" if len(name) > 2 else "_0") for name in risky}
     rename(private, function)

@@ -60,15 +60,14 @@ def variables(*nodes: ast.AST) -> list[tuple[ast.AST, str]]:
     """Each place in this code that spells a variable's name, as a node and its field."""
     places: list[tuple[ast.AST, str]] = []
     members: set[ast.AST] = set()  # a class's methods and constants are attributes, not variables
-    for child in (child for node in nodes for child in walk(node)):
-        if isinstance(child, ast.ClassDef):
+    for child in [child for node in nodes for child in walk(node) if type(child) in NAME_FIELDS]:
+        if type(child) is ast.ClassDef:
+            parts = [n for p in child.body if not isinstance(p, ast.FunctionDef) for n in walk(p)]
+            members.update(n for n in parts if isinstance(getattr(n, "ctx", None), ast.Store))
             members.update(child.body)
-            assignments = [part for part in child.body if not isinstance(part, ast.FunctionDef)]
-            members.update(n for part in assignments for n in walk(part) if is_stored(n))
-        if isinstance(child, ast.alias):
+        elif type(child) is ast.alias:
             child.asname = child.asname or child.name
-        field = NAME_FIELDS.get(type(child))
-        if field and getattr(child, field) and child not in members:
+        if getattr(child, field := NAME_FIELDS[type(child)]) and child not in members:
             places.append((child, field))
     return places
 
@@ -83,10 +82,6 @@ NAME_FIELDS: dict[type, str] = {
 }
 
 
-def is_stored(node: ast.AST) -> bool:
-    return isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-
-
 def spelled_in(*nodes: ast.AST) -> list[str]:
     return [getattr(*place) for place in variables(*nodes)]
 
@@ -94,8 +89,9 @@ def spelled_in(*nodes: ast.AST) -> list[str]:
 def rename(new_names: Mapping[str, str], *nodes: ast.AST) -> None:
     """Respell variables. No two may get the same name, so the code's meaning cannot change."""
     for child, field in variables(*nodes):
-        setattr(child, field, new_names.get(getattr(child, field), getattr(child, field)))
-        if isinstance(child, ast.alias) and child.asname == child.name:
+        if (name := getattr(child, field)) in new_names:
+            setattr(child, field, new_names[name])
+        if type(child) is ast.alias and child.asname == child.name:
             child.asname = None
 
 

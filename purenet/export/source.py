@@ -17,19 +17,26 @@ from typing import Any
 Files = dict[str, list[ast.stmt]]  # by path, each after those that it imports
 # Not for scripts: bundles replace some, and others could take a guest around a sandbox's guards.
 NOT_OFFERED = ("Checkpoint", "Log", "PerLayer", "per_layer", "Unquoted")
+TWIGS = ("id", "attr", "arg", "ctx", "op", "ops", "kind", "type_comment")  # fields with no code
+KINDS = [kind for kind in vars(ast).values() if hasattr(kind, "_fields")]
+BRANCHES = {kind: [field for field in kind._fields if field not in TWIGS] for kind in KINDS}
 
 
-class Simplify(ast.NodeTransformer):
+class Transformer(ast.NodeTransformer):
+    untouched: tuple[type, ...] = (ast.Name, ast.Constant, ast.expr_context, ast.operator)
+
+    def visit(self, node: ast.AST) -> Any:
+        return node if isinstance(node, self.untouched) else super().visit(node)
+
+
+class Simplify(Transformer):
     """Remove annotations, typing guards and our own imports; keep a docstring's first line.
 
     Without `lanes`, remove the fork too, and each `if net.fast`, which leaves the book alone.
     """
 
     def __init__(self, keep_summaries: bool, lanes: bool) -> None:
-        self.keep_summaries, self.lanes = keep_summaries, lanes
-
-    def visit(self, node: ast.AST) -> Any:
-        return node if isinstance(node, ast.expr) else super().visit(node)
+        self.keep_summaries, self.lanes, self.untouched = keep_summaries, lanes, (ast.expr,)
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         node.returns, node.decorator_list = None, node.decorator_list if self.lanes else []
@@ -100,10 +107,10 @@ def book_names(lanes: bool = True) -> dict[str, list[str]]:
 
 
 def walk(root: ast.AST) -> list[ast.AST]:
-    """As `ast.walk`, but without what is inside a name, and three times as fast."""
+    """As `ast.walk`, but without signs and contexts, and several times as fast."""
     nodes = [root]
     for node in nodes:
-        for field in () if type(node) in (ast.Name, ast.Constant) else node._fields:
+        for field in BRANCHES[type(node)]:
             if type(child := getattr(node, field, None)) is list:
                 nodes += [item for item in child if isinstance(item, ast.AST)]
             elif isinstance(child, ast.AST):
@@ -178,7 +185,7 @@ def needed_by(wanted: set[str], files: Files, whole_classes: bool) -> Files:
         wanted = more
 
 
-class OldQuotes(ast.NodeTransformer):
+class OldQuotes(Transformer):
     """Spell f-strings out: from 3.12, `unparse` may nest quotes as older hosts cannot."""
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
