@@ -100,7 +100,9 @@ class Examples(Case):
         with unless_full_size(
             fewer_digits(0.5), mock.patch("purenet.gradient_check.MOST_NUDGED", 2)
         ):
-            (without,), (with_it,) = numbers("batch_norm")[1:]
+            shown = printed("batch_norm")
+        self.assertIn("gradients: right", shown)
+        without, with_it = map(int, re.findall(r"(\d+)%", shown))
         self.assertGreater(with_it, without + 30)
 
     def test_vanishing(self):

@@ -1,4 +1,4 @@
-"""Quick forms of the docs' own runs. .ci/run sets PURENET_FULL_SIZE, to run them as they stand."""
+"""Quick forms of long runs. .ci/run sets PURENET_FULL_SIZE, to run them as they stand."""
 
 import contextlib
 import os

@@ -213,6 +213,8 @@ class Unseen(Case):
         net = Sequential([Conv2D(8, 3, "relu"), MaxPool2D(2), Flatten(), Dense(1)], (8, 8, 1))
         self.addCleanup(gc.enable)
         gc.disable()  # as on the command line
+        self.addCleanup(gc.unfreeze)
+        gc.freeze()  # so that what other tests left is not counted through at each batch
         fit(net, x, [0.5] * 64, optimizer=SGD(), epochs=1, batch_size=8, callback=count)
         self.assertLess(alive[-1], alive[2] + 5)
 

@@ -13,6 +13,7 @@ from purenet import (
 )
 
 from ..helpers.common import Case, flat, fruit, random_rows
+from ..helpers.sizes import fewer_epochs, unless_full_size
 
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]]
 QUICK = {"hidden_sizes": (12,), "epochs": 20}
@@ -136,7 +137,8 @@ class Classifying(Case):
 class Regressing(Case):
     def test_a_line(self):
         x, x_test, y, y_test = train_test_split([[i] for i in range(200)], range(0, 400, 2))
-        self.assertGreater(Regressor().fit(x, y).score(x_test, y_test), 0.999)
+        with unless_full_size(fewer_epochs(0.3, "purenet.tables.models.trainer")):
+            self.assertGreater(Regressor().fit(x, y).score(x_test, y_test), 0.999)
 
     def test_targets_keep_their_units_and_shape(self):
         x = [[i] for i in range(60)]

@@ -8,6 +8,7 @@ from purenet import evaluate_table, from_dict, to_dict, train_table
 from purenet.export.model import export_text
 
 from ..helpers.common import Case
+from ..helpers.sizes import fewer_epochs, unless_full_size
 from .test_tables import SMALL, day, noise, table
 
 MEMORIZING = {"hidden_sizes": (16,), "epochs": 8, "early_stopping": False, "dropout": 0}
@@ -64,7 +65,8 @@ class Beside(Case):
     def test_the_linear_model_is_used_where_it_is_better(self):
         rows = table(360, **{f"x{j}": noise for j in range(9)})
         rows = [dict(row, x8=sum(row.values()) + row["x8"]) for row in rows]
-        model, results = train_table(rows[:60], test=rows[60:])
+        with unless_full_size(fewer_epochs(0.25, "purenet.tables.models.trainer")):
+            model, results = train_table(rows[:60], test=rows[60:])
         self.assertEqual((model.net_.sizes, results["mae"]), ([8, 1], results["linear_mae"]))
 
     def test_a_column_that_gives_the_answer_away_is_named(self):
