@@ -1,6 +1,5 @@
 import io
 import signal
-import struct
 import zlib
 from unittest import mock
 
@@ -14,7 +13,7 @@ from purenet.views.pictures import show_pictures
 from purenet.views.terminal import Screen
 
 from ..files.test_png import header, png_bytes
-from ..helpers.common import FolderCase, few_test_digits
+from ..helpers.common import FolderCase, few_test_digits, write_idx_folder
 from ..helpers.pages import drawn, number, on_paper, quick_reader
 
 
@@ -27,16 +26,6 @@ def write_picture(path, ink):
     path.parent.mkdir(parents=True, exist_ok=True)
     page = on_paper(ink, lambda x, y: 0.9 - 0.2 * x)
     path.write_bytes(png([[round(255 * tone) for tone in row] for row in page]))
-
-
-def write_idx_folder(folder, per_class):
-    for seed, split in enumerate(["train", "t10k"]):
-        x, y = make_digits(per_class, seed)
-        pixels = bytes(round(255 * v) for row in x for v in row)
-        head = struct.pack(">4I", 0x803, len(x), 16, 16)
-        (folder / f"{split}-images-idx3-ubyte").write_bytes(head + pixels)
-        head = struct.pack(">2I", 0x801, len(y))
-        (folder / f"{split}-labels-idx1-ubyte").write_bytes(head + bytes(y))
 
 
 class Images(FolderCase):

@@ -15,10 +15,9 @@ from purenet.files.images.idx import read_idx_bytes
 from purenet.parallel import gradients
 
 from ..helpers.archives import zipped
-from ..helpers.common import python
+from ..helpers.common import python, write_idx_folder
 from ..helpers.tasks import run_out_of_memory
 from ..helpers.workers import WorkerCase
-from .test_images import write_idx_folder
 from .test_nothing_lost import CommandCase, posix_only
 
 

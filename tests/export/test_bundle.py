@@ -13,10 +13,9 @@ from purenet.export.bundle import bundle_text
 from purenet.export.shortening import squeezed
 from purenet.export.source import names_defined, pure_files, source_text
 
-from ..cli.test_images import write_idx_folder
 from ..helpers import scenario
 from ..helpers.archives import zipped
-from ..helpers.common import fruit, python, random_rows
+from ..helpers.common import fruit, python, random_rows, write_idx_folder
 from ..helpers.sizes import FULL_SIZE
 from ..outside.hosts import bundle_of, without_imports
 from ..test_purity import SCENARIO, ScenarioCase

@@ -8,6 +8,7 @@ import os
 import random
 import re
 import signal
+import struct
 import subprocess
 import sys
 import tempfile
@@ -17,7 +18,7 @@ from unittest import mock
 
 from purenet import MLP, Classifier, Regressor, fit, one_hot
 from purenet.cli import main
-from purenet.digits import DigitReader
+from purenet.digits import DigitReader, make_digits
 from purenet.digits.reader.examples import recipe_digits
 from purenet.digits.recipes import HANDWRITING, QUICK
 from purenet.tables.evaluation.linear import linear_peer
@@ -78,6 +79,16 @@ def fruit(count, seed=0):
         rows.append({"weight": round(rng.gauss(weight, 8), 1), "skin": skin, "width": width})
         labels.append(label)
     return rows, labels
+
+
+def write_idx_folder(folder, per_class):
+    for seed, split in enumerate(["train", "t10k"]):
+        x, y = make_digits(per_class, seed)
+        pixels = bytes(round(255 * v) for row in x for v in row)
+        head = struct.pack(">4I", 0x803, len(x), 16, 16)
+        (folder / f"{split}-images-idx3-ubyte").write_bytes(head + pixels)
+        head = struct.pack(">2I", 0x801, len(y))
+        (folder / f"{split}-labels-idx1-ubyte").write_bytes(head + bytes(y))
 
 
 def small_models():

@@ -11,8 +11,8 @@ from purenet.digits import train_reader
 from purenet.files import read_image_folder
 from purenet.parallel.workers import Workers
 
-from ..cli.test_images import write_idx_folder, write_picture
-from ..helpers.common import ROOT, fruit, python
+from ..cli.test_images import write_picture
+from ..helpers.common import ROOT, fruit, python, write_idx_folder
 from ..helpers.pages import drawn
 from ..helpers.tasks import call, stop_self
 from ..helpers.workers import WorkerCase, bars, conv_net

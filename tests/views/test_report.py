@@ -16,8 +16,7 @@ from purenet.views.report.page import report_page
 from purenet.views.report.rows import forecast_cards
 from purenet.views.svg import signed_png
 
-from ..cli.test_images import write_idx_folder
-from ..helpers.common import FolderCase, brief_linear_model
+from ..helpers.common import FolderCase, brief_linear_model, write_idx_folder
 from .test_plots import AWKWARD, Drawn, pixels
 
 LONG_NAMES = [f"Customer complaint about {what}" for what in ("billing " * 9, "staff", "W" * 70)]
