@@ -1,7 +1,6 @@
 from unittest import mock
 
-from ..helpers.common import FolderCase
-from .test_images import write_idx_folder
+from ..helpers.common import FolderCase, write_idx_folder
 
 
 class Plain(FolderCase):
