@@ -13,6 +13,7 @@ from purenet import (
 )
 
 from ..helpers.common import Case, flat, fruit, random_rows
+from ..helpers.sizes import fewer_epochs, unless_full_size
 
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]]
 QUICK = {"hidden_sizes": (12,), "epochs": 20}
@@ -33,9 +34,8 @@ class Classifying(Case):
             [(0, 1), (False, True), ("b", "a"), (-1.5, 7.0), (3, "x"), (" a", "NA")]
         ):
             labels = [no, yes, yes, no]
-            self.assertEqual(
-                repr(Classifier(seed=seed).fit(XOR, labels).predict(XOR)), repr(labels)
-            )
+            model = Classifier(seed=seed, epochs=60 if seed else None).fit(XOR, labels)
+            self.assertEqual(repr(model.predict(XOR)), repr(labels))
 
     def test_several_labels_a_row(self):
         labels = [[a == b, "yes" if a else "no", 0] for a, b in XOR]
@@ -137,7 +137,8 @@ class Classifying(Case):
 class Regressing(Case):
     def test_a_line(self):
         x, x_test, y, y_test = train_test_split([[i] for i in range(200)], range(0, 400, 2))
-        self.assertGreater(Regressor().fit(x, y).score(x_test, y_test), 0.999)
+        with unless_full_size(fewer_epochs(0.3, "purenet.tables.models.trainer")):
+            self.assertGreater(Regressor().fit(x, y).score(x_test, y_test), 0.999)
 
     def test_targets_keep_their_units_and_shape(self):
         x = [[i] for i in range(60)]

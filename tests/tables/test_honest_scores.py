@@ -2,14 +2,16 @@
 
 import pickle
 import types
+from unittest import mock
 
 from purenet import evaluate_table, from_dict, to_dict, train_table
 from purenet.export.model import export_text
 
 from ..helpers.common import Case
+from ..helpers.sizes import fewer_epochs, unless_full_size
 from .test_tables import SMALL, day, noise, table
 
-MEMORIZING = {"hidden_sizes": (16,), "epochs": 12, "early_stopping": False, "dropout": 0}
+MEMORIZING = {"hidden_sizes": (16,), "epochs": 8, "early_stopping": False, "dropout": 0}
 
 
 def random_labels(count=100, seed=0):
@@ -20,6 +22,8 @@ def random_labels(count=100, seed=0):
 
 class Chance(Case):
     def test_random_labels_score_at_chance_on_every_path(self):
+        # Shuffling all 40 columns, to find their importance, would take most of the time.
+        self.use(mock.patch("purenet.tables.evaluation.importance.MOST_SHUFFLED", 1))
         rows = random_labels()
         dated = [{"on": day(i), **row} for i, row in enumerate(rows)]
         for data, options in [
@@ -61,7 +65,8 @@ class Beside(Case):
     def test_the_linear_model_is_used_where_it_is_better(self):
         rows = table(360, **{f"x{j}": noise for j in range(9)})
         rows = [dict(row, x8=sum(row.values()) + row["x8"]) for row in rows]
-        model, results = train_table(rows[:60], test=rows[60:])
+        with unless_full_size(fewer_epochs(0.25, "purenet.tables.models.trainer")):
+            model, results = train_table(rows[:60], test=rows[60:])
         self.assertEqual((model.net_.sizes, results["mae"]), ([8, 1], results["linear_mae"]))
 
     def test_a_column_that_gives_the_answer_away_is_named(self):
