@@ -27,9 +27,9 @@ class OneScriptEverywhere(ScenarioCase):
     def test_cpython_3_9(self):
         self.assert_same_results(in_program(SCENARIO, "python3.9"))
 
-    @needs_program("python3.14")
-    def test_cpython_3_14(self):
-        self.assert_same_results(in_program(SCENARIO, "python3.14"))
+    @needs_program("python3.15")
+    def test_cpython_3_15(self):
+        self.assert_same_results(in_program(SCENARIO, "python3.15"))
 
     @needs_program("pypy3")
     def test_pypy(self):
