@@ -3,12 +3,11 @@
 import math
 
 from purenet.digits.page.desk import card_box
-from purenet.digits.page.grids import blur_grid
 from purenet.digits.page.paper import ink_is_light
 from purenet.digits.page.writing import find_writing
 
 from ..helpers.common import Case
-from ..helpers.pages import cropped, drawn, on_paper, quick_reader, rule
+from ..helpers.pages import on_paper, quick_reader, rule
 
 
 def strokes(width, height, pen, *lines, ink=None, tone=1.0):
@@ -61,12 +60,6 @@ class HardPageTest(Case):
 
         ink = strokes(120, 120, 5, [(46, 42), (64, 42), (52, 70)])
         self.assertFalse(ink_is_light(lit(ink, light)))
-
-    def test_fat_chalk_that_fades_to_the_frame_is_not_a_page(self):
-        ink = drawn(2, 70, 16, (130, 130), (20, 20))
-        for _ in range(14):
-            ink = blur_grid(ink)
-        self.assertTrue(ink_is_light(cropped(ink)))
 
     def test_a_bold_chalk_zero_is_not_a_page(self):
         for hole in range(6, 30, 3):

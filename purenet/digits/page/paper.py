@@ -142,7 +142,7 @@ def remove_shaded_paper(grid: Grid, white: float, is_chalk: bool) -> tuple[Grid,
         grid = [[top - tone for tone in row] for row in grid]
     paper = bare_paper(grid, block)
     page = find_page(paper)
-    if block > 1:  # a block across the edge of a shadow must not make ink of its dark side
+    if block > 1 and not all(map(all, page)):  # a block across the page's edge must not make ink
         paper, page = spread_dark(paper, 3, 1), spread_dark(page, 3, 1)
     paper, page = [enlarge_grid(each, block, height, width) for each in (paper, page)]
     dim = 0.05 * white
@@ -169,10 +169,8 @@ def ink_is_light(grid: Grid) -> bool:
     middle = (low + high) / 2
     block = int(min(side / 5, max(len(grid), len(grid[0])) / 10))
     is_broad = max(map(max, spread_dark(shrink_grid(grid, block), 3, 0))) > middle
-    is_ridge = lights[2] > 1.5 * darks[2] and lights[3] > darks[3]
-    is_fat_chalk = is_ridge and sharpest_stroke(lines, gaps[1]) > middle - low  # and not a glow
     is_written_on = lights[1] < darks[1] and lights[2] < darks[2]
-    is_page = (is_written_on or (is_broad and not is_fat_chalk)) and not is_tight_crop(grid)
+    is_page = (is_written_on or is_broad) and not is_tight_crop(grid)
     is_page = is_page or (
         is_mostly_light(grid) and middle_value([t for line in lines for t in line], 0.65) > middle
     )

@@ -89,9 +89,6 @@ def ink_pieces(ink: Grid, grain: float) -> list[Piece]:
     peak = max(map(max, ink))
     if peak <= max(LEAST_CONTRAST, 6.5 * grain):
         return []
-    if side > SMALL_PICTURE:  # a black speck must not outshine pencil
-        strong = sorted([tone for row in ink for tone in row if tone > peak / 2])
-        peak = strong[-min(len(strong), side // 6)]
     rim = max(FAINTEST_INK * peak, min(2 * grain, peak / 3))
     is_clean = side <= SMALL_PICTURE and not grain
     firm = rim if is_clean else max(FIRM_INK * peak, min(3 * grain, peak / 2))

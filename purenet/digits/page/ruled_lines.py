@@ -145,9 +145,9 @@ def printed_lines(
 
 
 def is_writing_line(line: Rule, writing: list[Piece], height: int) -> bool:
-    """Is a level line with a loose end there to be written on, and not the bar of a 4 or a 7?"""
+    """Is a level line with a loose end there to be written on, and not a 7's bar or a row of 0s?"""
     y, reach = line.path[line.length // 2], 3 + line.thickness + abs(line.slope) * line.length / 2
-    met = [piece for piece in writing if piece.top - reach < y < piece.bottom + reach]
+    met = [a for a in writing if a.top - reach < y < a.bottom + reach and 4 * a.height > height]
     met = [
         piece for piece in met if line.start - reach < piece.right and piece.left < line.end + reach
     ]
@@ -155,7 +155,8 @@ def is_writing_line(line: Rule, writing: list[Piece], height: int) -> bool:
     is_under = (
         y > span.bottom - 0.2 * span.height and line.start < span.left < span.right < line.end
     )
-    return is_slender(line) and line.length > (1.25 if is_under else 2) * max(height, span.height)
+    is_long = line.length > 1.25 * max(height, span.height)
+    return is_slender(line) and is_long and (is_under or not met)
 
 
 def lines_of_a_bare_page(sheet: InkSheet, suspects: list[Rule]) -> list[Rule]:

@@ -86,7 +86,7 @@ def written_pieces(sheet: InkSheet, is_ruled: bool) -> list[Piece]:
         pieces = pieces_without_rules(sheet)
     if len(pieces) > MAX_PIECES:
         raise ValueError(f"is past the limit of {MAX_PIECES:,} separate marks: crop it")
-    pieces = without_borders(sheet, [piece for piece in pieces if is_sharp(sheet, piece)])
+    pieces = without_borders(sheet, pieces)
     return [a for a in pieces if not (is_ruled and is_frame(a, pieces[:20]))]
 
 
@@ -95,19 +95,6 @@ def is_crossed(sheet: InkSheet) -> bool:
     pairs = zip(sheet.ink, sheet.ink[1:])
     bands = [list(map(max, row, below)) for row, below in pairs if row[0] or below[0]]
     return any(map(min, grid_sides(sheet.ink, 0) + bands))
-
-
-def ink_around(sheet: InkSheet, piece: Piece, margin: int) -> Grid:
-    rows = sheet.ink[max(0, piece.top - margin) : piece.bottom + margin]
-    return [row[max(0, piece.left - margin) : piece.right + margin] for row in rows]
-
-
-def is_sharp(sheet: InkSheet, piece: Piece) -> bool:
-    """Does the ink set in suddenly somewhere, as a pen's does and a shadow's does not?"""
-    gap = 2 + piece.length // 20
-    rows = ink_around(sheet, piece, gap)
-    lines = rows + grid_columns(rows)
-    return any(abs(a - b) > 0.4 * piece.peak for line in lines for a, b in zip(line, line[gap:]))
 
 
 def without_borders(sheet: InkSheet, pieces: list[Piece]) -> list[Piece]:
@@ -143,7 +130,7 @@ def is_frame(outer: Piece, pieces: list[Piece]) -> bool:
 def is_speck(writing: Writing, side: int) -> bool:
     """Is the heaviest piece only a blot or a shadow?"""
     main = writing.pieces[0]
-    if len(writing.pieces) == 1 and not writing.sheet.grain and main.length > 6:
+    if len(writing.pieces) == 1 and not writing.sheet.grain and main.length > 6 and main.peak > 0.3:
         return False  # on spotless paper, it was drawn
     corners = [(y, x) for y in (main.top + 0.5, main.bottom) for x in (main.left + 0.5, main.right)]
     is_cut_off = any(writing.sheet.is_edge(y, x, 1) for y, x in corners)
@@ -160,6 +147,7 @@ def is_speck(writing: Writing, side: int) -> bool:
 def is_pen_line(sheet: InkSheet, piece: Piece) -> bool:
     """Does faint ink stand clear of the noise, and both rise and fall steeply? A fold does not."""
     gap = 2 + piece.length // 20
-    rows = blur_grid(ink_around(sheet, piece, gap))
+    rows = sheet.ink[max(0, piece.top - gap) : piece.bottom + gap]
+    rows = blur_grid([row[max(0, piece.left - gap) : piece.right + gap] for row in rows])
     lines = [line for line in rows + grid_columns(rows) if len(line) > gap]
     return bool(lines) and sharpest_stroke(lines, gap) > max(0.4 * piece.peak, LEAST_CONTRAST)

@@ -6,6 +6,7 @@ tests.benchmarks.scorer` rewrites scorer_weights.py.
 
 from __future__ import annotations
 
+from ...matrix import add_row, column_sums, product
 from ...network import MLP
 from ...optimizers import Adam
 from ...rng import Rng
@@ -25,22 +26,18 @@ if TYPE_CHECKING:
 SHARES_KEPT = {"wrong": 0.2, "fraction": 0.15, "noise": 0.4}
 
 
-def train_scorer(lines: int = 12_000, epochs: int = 8, seed: int = 0) -> MLP:
+def train_scorer(lines: int = 24_000, epochs: int = 12, seed: int = 0) -> MLP:
     x, y = [], []
     for number in range(lines):
         features, labels = line_examples(Rng(seed, number))
         x += features
         y += labels
-    net = MLP([len(x[0]), 36, 24, len(RUN_KINDS)], seed=seed)
-    fit(
-        net,
-        x,
-        y,
-        optimizer=Adam(0.006, final_rate=0.0, weight_decay=0.02),
-        epochs=epochs,
-        batch_size=128,
-        seed=seed,
-    )
+    net = MLP([len(x[0]), 64, 32, len(RUN_KINDS)], seed=seed)
+    shift = [-total / len(x) for total in column_sums(x)]  # centred inputs learn far better
+    optimizer = Adam(0.006, final_rate=0.0, weight_decay=0.05)
+    fit(net, add_row(x, shift), y, optimizer=optimizer, epochs=epochs, batch_size=256, seed=seed)
+    first = net.layers[0]
+    first.b = add_row(product([shift], net.weights[0]), first.b)[0]  # it now takes them uncentred
     return net
 
 

@@ -62,8 +62,6 @@ def scored_runs(
     chances, ink = score_run(line, fragments, start, end), run_ink(fragments[start:end])
     against = (chances.pop("wrong") + 0.01) ** 0.25  # part of the way from chances to odds
     digit, letter, runs = chances.pop("digit"), chances.pop("letter"), []
-    if len(line.tall) > 1 and 0.8 < ink.height / line.height < 1.15:
-        chances["noise"] /= 20  # ink of the digits' own size is not lightly passed over
     for kind in sorted(chances):
         if chances[kind] > 0.01 or (kind == "noise" and end == start + 1):
             runs.append(Run(start, end, ink, kind, log((chances[kind] + 1e-6) / against)))
@@ -73,9 +71,10 @@ def scored_runs(
             classes, ink = max(
                 [(classes, ink), (classify(walled), walled)], key=lambda a: max(a[0])
             )
-        score = log((digit * max(classes) + 0.1 * letter) / against)
+        score = log((digit * max(classes) ** 2 + 0.1 * letter) / against)
         runs.append(Run(start, end, ink, "digit", score))
-        runs[-1].meanings = list(enumerate(classes))
+        doubt = 0.45 * letter / (digit + letter)  # the reader must be surer of what looks odd
+        runs[-1].meanings = list(enumerate(classes)) + [("letter", doubt)]
     return runs
 
 

@@ -106,9 +106,10 @@ class LineWriter:
             y, is_joined = (1 - size) * rng.uniform(-0.3, 0.5), self.chance(0.4)
             width, spacing = self.width, self.spacing
             self.width = width * rng.uniform(0.9, 1.4)
-            for i in range(1 + rng.below(4)):  # hasty zeros run into each other
+            for i in range(1 + rng.below(4)):
                 self.write_digit(0, size, y, is_joined and i > 0)
-                self.spacing = rng.uniform(-0.18, 0.02) if self.mess > 0.5 > spacing * 4 else spacing
+                if self.mess > 0.5 and spacing < 0.125:  # hasty zeros run into each other
+                    self.spacing = rng.uniform(-0.18, 0.02)
             self.width, self.spacing = width, spacing
 
     def write_sign(self, sign: str) -> None:

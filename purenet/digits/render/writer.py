@@ -10,6 +10,7 @@ from math import cos, sin, sqrt
 
 from ...checks.arguments import check_count, check_number, check_numbers
 from ...rng import Rng
+from ..page.paper import FAINTEST_INK
 from .glyphs import COMMON_STYLES, GLYPH_STYLES, read_glyph
 from .pen import pen_stamps, stamp_dots, trace_curve
 
@@ -176,10 +177,12 @@ def fade_ink(picture: list[float], size: int, wear: float, rng: Rng) -> list[flo
     """The pen's pressure comes and goes, as a wave across the picture."""
     across, down = [rng.uniform(-12, 12) / size for _ in "xy"]
     depth, phase = 0.13 * wear * rng.random(), rng.uniform(0, 6.3)
-    return [
+    faded = [
         tone and tone * (1 - depth * (1 + sin(phase + across * (i % size) + down * (i // size))))
         for i, tone in enumerate(picture)
     ]
+    peak = max(faded)
+    return [tone / peak if tone > FAINTEST_INK * peak else 0.0 for tone in faded]
 
 
 def cut_from_a_row(dots: list[Point], rng: Rng) -> list[Point]:
