@@ -76,9 +76,9 @@ HANDWRITING: Recipe = {
     "convolutions": [],
     "hidden": (128,),
     "epochs": 3,
-    "batch_size": 64,
-    "rate": 0.007,
-    "label_smoothing": 0.0,
+    "batch_size": 128,
+    "rate": 0.009,
+    "label_smoothing": 0.03,
     "fast": True,
 }
 
@@ -158,8 +158,6 @@ def recipe_optimizer(recipe: Recipe, x: Grid) -> LayerAdam:
     rate, settings = recipe["rate"], recipe["settings"]
     if recipe["convolutions"]:
         return (CentredAdam if settings["frame"] == "strokes" else LayerAdam)(rate, final_rate=0.0)
-    if settings["features"] == "directions":
-        return LayerAdam(rate, final_rate=0.0)
     if settings["frame"] == "upright":
         return MeanImageAdam(
             rate,
