@@ -2,7 +2,7 @@ import math
 
 from purenet import fit, from_weights
 from purenet.digits.reader.training import training_on_digits
-from purenet.digits.recipes import QUICK, recipe_for_examples, recipe_optimizer
+from purenet.digits.recipes import HANDWRITING, QUICK, recipe_for_examples, recipe_optimizer
 
 from ..helpers.common import Case
 
@@ -22,10 +22,11 @@ class Optimizers(Case):
 
     def test_upright_digits_are_learned_as_if_the_mean_image_were_taken_away(self):
         """The input (1, 7), less 0.8 of the mean (10, 0), is (-7, 7)."""
-        optimizer = recipe_optimizer({**QUICK, "rate": 0.1}, [[20, 0], [0, 0]])
-        net = from_weights([[[0], [0]]], [[0]], output="linear")
-        fit(net, [[1, 7]], [1], optimizer=optimizer, epochs=1)
-        self.assert_close(net.weights, [-0.1, 0.1], 1e-8)
+        for recipe in (QUICK, HANDWRITING):
+            optimizer = recipe_optimizer({**recipe, "rate": 0.1}, [[20, 0], [0, 0]])
+            net = from_weights([[[0], [0]]], [[0]], output="linear")
+            fit(net, [[1, 7]], [1], optimizer=optimizer, epochs=1)
+            self.assert_close(net.weights, [-0.1, 0.1], 1e-8)
 
 
 class ShownFigures(Case):

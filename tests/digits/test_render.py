@@ -7,6 +7,8 @@ import unittest
 from purenet.digits import digit_text, make_digits, render_digit
 from purenet.digits.render.glyphs import COMMON_STYLES, GLYPH_STYLES
 from purenet.digits.render.pen import pen_stamps, stamp_dots, trace_curve
+from purenet.digits.render.writer import fade_ink, wear_glyph
+from purenet.rng import Rng
 
 STILL = {"shift": 0, "rotation": 0, "scale": 1, "thickness": 1.5, "slant": 0, "warp": 0}
 
@@ -98,6 +100,14 @@ class RenderTest(unittest.TestCase):
             options = {**STILL, "scale": scale, "thickness": thickness}
             area = (10 * scale * thickness + math.pi * thickness**2 / 4) * (size / 16) ** 2
             self.assertAlmostEqual(sum(render_digit(1, 0, size, 0, **options)) / area, 1, delta=0.1)
+
+    def test_wear_fades_the_ink_rounds_corners_and_squashes(self):
+        faded = fade_ink([1.0] * 400, 20, 3, Rng(1))
+        self.assertTrue(min(faded) < 0.9 < max(faded) == 1)
+        corner = [[(-1, -1), (0, -1)], [(0, -1), (0, 1)], [(0, 1), (1, 1)]]
+        worn = [wear_glyph(corner, 3, Rng(seed)) for seed in range(100)]
+        self.assertEqual({len(glyph) for glyph in worn}, {1, 2, 3})
+        self.assertLess(min(-glyph[0][1][1] for glyph in worn), 0.8)  # straying alone leaves 0.865
 
     def test_bad_arguments_are_named(self):
         for error, name, value in (

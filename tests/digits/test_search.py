@@ -3,14 +3,17 @@
 import json
 import math
 import random
+from unittest import mock
 
 from purenet import from_dict
 from purenet.digits.page.cutting import candidate_runs, cut_line
 from purenet.digits.page.pieces import ink_pieces
 from purenet.digits.page.text_lines import Line
+from purenet.digits.reader import scorer_training
 from purenet.digits.reader.scorer import RUN_KINDS, kind_chances, unpack_weights
 from purenet.digits.reader.scorer_training import line_examples, scorer_layers, train_scorer
-from purenet.digits.reader.search import Run, best_reading, close_rivals, weigh_runs
+from purenet.digits.reader.search import Run, best_reading, close_rivals, read_line, weigh_runs
+from purenet.matrix import argmax
 from purenet.rng import Rng
 
 from ..helpers.common import ROOT, Case
@@ -72,6 +75,18 @@ class Search(Case):
         for left in (37, 66, 94):
             self.assertTrue(any(math.dist(span, (left, left + 30)) < 6 for span in spans), left)
 
+    def test_a_cut_goes_along_a_shared_wall_and_not_through_a_loop(self):
+        """Two boxes share a wall 4 cells thick, in columns 46 to 49."""
+        boxes = [[(x, 0), (x + 0.65, 0), (x + 0.65, 1), (x, 1), (x, 0)] for x in (0, 0.65)]
+        line = line_of(pen_lines(boxes, 40, 4, (100, 100), (20, 30)))
+        halfway = [[x for y, x, _ in a.ink.cells if y == 50] for a in cut_line(line, [])]
+        self.assertEqual(len([xs for xs in halfway if set(xs) & {46, 47, 48, 49}]), 2)
+
+    def test_the_reader_must_be_surer_of_what_looks_like_a_letter(self):
+        for text, is_doubted in ("M", True), ("2", False):
+            runs = read_line(line_of(number(text)), lambda _: [0.55] + [0.05] * 9)
+            self.assertEqual([bool(run.rivals) for run in runs], [is_doubted])
+
 
 class Scorer(Case):
     def test_the_weights_fit_the_renderer_and_the_features(self):
@@ -82,6 +97,12 @@ class Scorer(Case):
                 chances = kind_chances(row)
                 hits.append(max(chances, key=chances.get) == RUN_KINDS[label])
         self.assertGreater(sum(hits) / len(hits), 0.85)
+
+    def test_a_scorer_learns_from_centred_rows_and_takes_plain_ones(self):
+        rows, labels = [[100.0 + i % 2] for i in range(40)], [0, 1] * 20
+        with mock.patch.object(scorer_training, "line_examples", return_value=(rows, labels)):
+            outputs = train_scorer(lines=1, epochs=30).predict(rows[:2])
+        self.assertEqual(list(map(argmax, outputs)), [0, 1])
 
     def test_trained_weights_survive_their_packing(self):
         net = train_scorer(lines=2, epochs=1)

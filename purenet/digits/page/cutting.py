@@ -5,6 +5,7 @@ This is *over-segmentation*: most cuts are wrong, and the search puts the fragme
 
 from __future__ import annotations
 
+from .paper import flood
 from .pieces import Piece, join_pieces
 
 TYPE_CHECKING = False
@@ -44,9 +45,10 @@ def cut_piece(line: Line, piece: Piece) -> list[Fragment]:
     upright = Piece([(y, x - round(line.slant * y), tone) for y, x, tone in piece.cells])
     ink, step = upright.grid(), max(2, round((line.height + piece.height) / 12))
     least = 0.15 * line.height * line.pen  # cells in a fragment
-    rest, fragments, before = piece.cells, [], 0.0
+    costs, rest, fragments, before = with_loops_filled(ink), piece.cells, [], 0.0
     for start in range(step, upright.width - step // 2, step):
-        crossed, seam = cheapest_seam(ink, start, step)
+        seam = cheapest_seam(costs, start, step)
+        crossed = sum([row[x] for row, x in zip(ink, seam)])
         seam = [upright.left + x + round(line.slant * (piece.top + y)) for y, x in enumerate(seam)]
         left = [cell for cell in rest if cell[1] < seam[cell[0] - piece.top]]
         if least < len(left) < len(rest) - least:
@@ -72,8 +74,20 @@ def with_shared_walls(line: Line, run: list[Fragment]) -> Piece:
     return Piece([cell for cell in cells if first <= cell[1] - line.slant * cell[0] <= last])
 
 
-def cheapest_seam(ink: Grid, x: int, reach: int) -> tuple[float, list[int]]:
-    """The ink crossed by the best path down that stays near column `x`, and its column by row."""
+def with_loops_filled(ink: Grid) -> Grid:
+    """A cut between two touching zeros crosses more ink than one through a zero, but no loop."""
+    peak, rows, columns = max(map(max, ink)), range(len(ink)), range(len(ink[0]))
+    rim = [(y, x) for y in rows for x in (-1, len(columns))]
+    rim += [(y, x) for y in (-1, len(rows)) for x in columns]
+    outside = flood(ink, rim, lambda _, cell: ink[cell[0]][cell[1]] < peak / 2)
+    return [
+        [a if a >= peak / 2 or (y, x) in outside else peak for x, a in enumerate(ink[y])]
+        for y in rows
+    ]
+
+
+def cheapest_seam(ink: Grid, x: int, reach: int) -> list[int]:
+    """The column in each row of the path down that crosses least ink, and stays near column `x`."""
     first, last = max(0, x - reach), min(len(ink[0]), x + reach + 1)
     pull = 0.25 * max(map(max, ink)) / len(ink)
     detours = [pull * abs(u - x) for u in range(first, last)]
@@ -86,8 +100,7 @@ def cheapest_seam(ink: Grid, x: int, reach: int) -> tuple[float, list[int]]:
     for costs in totals[1:][::-1]:
         at = min([(costs[u], u) for u in range(max(0, at - 1), min(len(costs), at + 2))])[1]
         seam.append(first + at)
-    seam.reverse()
-    return sum([row[u] for row, u in zip(ink, seam)]), seam
+    return seam[::-1]
 
 
 def candidate_runs(line: Line, fragments: list[Fragment]) -> list[tuple[int, int]]:

@@ -97,10 +97,6 @@ def grid_sides(grid: Grid, depth: int) -> Grid:
     return [grid[i] for i in ends] + [[row[i] for row in grid] for i in ends]
 
 
-def negative_grid(grid: Grid) -> Grid:
-    return [[-tone for tone in row] for row in grid]
-
-
 def spread_light(grid: Grid, side: int, overhang: int) -> Grid:
     """The largest value in each square window. Two windows make one of twice the length.
 
@@ -119,7 +115,8 @@ def spread_light(grid: Grid, side: int, overhang: int) -> Grid:
 
 
 def spread_dark(grid: Grid, side: int, overhang: int) -> Grid:
-    return negative_grid(spread_light(negative_grid(grid), side, overhang))
+    negative = spread_light([[-tone for tone in row] for row in grid], side, overhang)
+    return [[-tone for tone in row] for row in negative]
 
 
 def blur_grid(grid: Grid) -> Grid:
