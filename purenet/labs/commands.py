@@ -5,8 +5,9 @@ from __future__ import annotations
 import argparse
 import io
 import sys
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from ..cli import explain
@@ -138,7 +139,8 @@ def load(number: int, folder: Path) -> dict[str, Any]:
     path = folder / f"lab{number}.py"
     if not path.exists():
         sys.exit(f"There is no {path}. To make it: {command_for('start', number, folder)}")
-    module = sys.modules[path.stem] = ModuleType(path.stem)
+    spec = ModuleSpec(path.stem, SourceFileLoader(path.stem, str(path)))  # for its tracebacks
+    module = sys.modules[path.stem] = module_from_spec(spec)
     try:
         exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:  # an exit() in the file must not pass for success
