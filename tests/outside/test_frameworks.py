@@ -1,5 +1,6 @@
 """purenet with scikit-learn, NumPy, pandas and Polars."""
 
+import contextlib
 import io
 import random
 import warnings
@@ -23,6 +24,9 @@ Y = [max(range(4), key=row.__getitem__) for row in X]
 @needs("sklearn", "pandas")
 class WithScikitLearn(Case):
     def setUp(self):
+        stack = contextlib.ExitStack()
+        self.addCleanup(stack.close)
+        stack.enter_context(warnings.catch_warnings())
         warnings.simplefilter("error", UserWarning)  # a failed scorer only warns
 
     def search(self):
