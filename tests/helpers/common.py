@@ -168,6 +168,8 @@ class FolderCase(Case):
     def setUp(self):
         # A shell starts background jobs with Ctrl-C ignored; a test that presses it would not end.
         signal.signal(signal.SIGINT, signal.default_int_handler)
+        if hasattr(signal, "SIGHUP"):  # and nohup ignores this
+            signal.signal(signal.SIGHUP, signal.SIG_DFL)
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
