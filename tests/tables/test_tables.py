@@ -4,7 +4,6 @@ import datetime
 import json
 import math
 import random
-from functools import cache
 from unittest import mock
 
 from purenet import Classifier, Regressor, from_dict, to_dict, train_test_split
@@ -208,8 +207,6 @@ class Deciding(Case):
             is_off = day(i).weekday() > 4 or (day(i).month, day(i).day) in [(12, 25), (11, 5)]
             return rng.gauss(40 if is_off else 100, 2)
 
-        for module in ("dates", "kinds"):  # each trial reads the same dates again
-            self.use(mock.patch(f"purenet.tables.cells.{module}.days_in", cache(days_in)))
         rows = table(1461, when=lambda i, r: day(i).strftime("%m/%d/%Y"), rides=rides)
         random.Random(0).shuffle(rows)
         [(train, test)] = sides(rows, lambda row: days_in(row["when"], False))
@@ -220,6 +217,12 @@ class Deciding(Case):
         self.assertLess(christmas, before - 20)
         for train, test in sides(rows, lambda row: days_in(row["when"], False), folds=3):
             self.assertLess(max(train), min(test))
+
+    def test_a_forecast_does_not_parse_its_dates_for_each_trial(self):
+        rows = table(200, when=lambda i, r: day(i).strftime("%m/%d/%Y"), rides=lambda i, r: i / 3)
+        with mock.patch("purenet.tables.cells.kinds.days_in", wraps=days_in) as parse:
+            self.assertEqual(train_table(rows, **SMALL)[1]["split"], "latest")
+        self.assertLess(parse.call_count, 8 * len(rows))
 
     def test_a_date_of_birth_does_not_hold_the_youngest_out(self):
         births = dict.fromkeys(["Date of Birth", "DOB"], "random")

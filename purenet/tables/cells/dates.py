@@ -7,7 +7,7 @@ from .text import DIGITS, is_digits, tokens, trimmed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
 
     from .parsing import Cell
 
@@ -102,10 +102,12 @@ def days_written(text: str, day_first: bool) -> float | None:
     return float(days) if is_real else None
 
 
-def shows_day_first(cells: Iterable[Cell]) -> bool | None:
+def shows_day_first(
+    cells: Iterable[Cell], read: Callable[[Cell, bool], float | None] = days_in
+) -> bool | None:
     """Whether 01/02/2024 is in February, if the dates show it. Monthly dates share their day."""
     heads = {cell.split(" ")[0] for cell in cells if isinstance(cell, str) and cell[4:5] != "-"}
-    readings = [(days_in(head, True), days_in(head, False)) for head in heads]
+    readings = [(read(head, True), read(head, False)) for head in heads]
     votes = sum([(a is not None) - (b is not None) for a, b in readings])
     if not votes and len(heads) > 5:
         days = [{calendar_date(int(r[k] or 0))[2] for r in readings} for k in (0, 1)]

@@ -136,10 +136,17 @@ def are_plain(cells: set[Cell]) -> bool:
 def numbers_by_cell(reading: Reading, table: Table, name: Name) -> dict[Cell, float | None]:
     """The number, or the count of days, in each distinct cell; None where there is none."""
     cells = table.distinct(name)
+
+    def days(cell: Cell, day_first: bool, zone: float | None = None) -> float | None:
+        known = table.days.setdefault((name, day_first, zone), {})
+        if cell not in known:
+            known[cell] = days_in(cell, day_first, zone)
+        return known[cell]
+
     if "day_first" in reading:
-        order = shows_day_first(cells)
+        order = shows_day_first(cells, days)
         order = reading["day_first"] if order is None else order
-        return {cell: days_in(cell, order, reading.get("zone")) for cell in cells}
+        return {cell: days(cell, order, reading.get("zone")) for cell in cells}
     if name in table.doubts and not reading["decimal"]:
         raise ValueError(table.doubts[name])
     if reading["unit"] != "%" and are_plain(cells):

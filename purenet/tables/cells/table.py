@@ -32,6 +32,7 @@ class Table:
         self.doubts: dict[Name, str] = {}  # why a file's column needs one
         self.gaps: dict[Name, int] = {}  # a dict row that lacks this key
         self.sets: dict[Name, set[Cell]] = {}
+        self.days: dict[Any, dict[Cell, float | None]] = {}  # dates that it or a part has parsed
 
     def distinct(self, name: Name) -> set[Cell]:
         if name in self.gaps:
@@ -52,7 +53,7 @@ class Table:
         if rows is not None:
             columns = [(bytes if type(c) is bytes else list)(pick(c, rows)) for c in columns]
         part = Table(names, columns, self.lines if rows is None else pick(self.lines, rows))
-        for key in ("named", "row_word", "flags", "declared", "roles", "decimal", "doubts"):
+        for key in ("named", "row_word", "flags", "declared", "roles", "decimal", "doubts", "days"):
             setattr(part, key, getattr(self, key))
         if rows is None:
             part.gaps, part.sets = self.gaps, dict(self.sets)
