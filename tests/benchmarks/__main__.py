@@ -1,6 +1,6 @@
 """Print the documentation's tables: `python -m tests.benchmarks DATA [TABLE ...]`.
 
-DATA is a folder of public data sets, laid out as docs/speed.md says.
+DATA is a folder of public data sets, laid out as docs/results.md says.
 """
 
 import argparse
@@ -10,7 +10,17 @@ from pathlib import Path
 
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # one core for everyone
 
-from . import engine, images, parallel, precision, processes, sandboxes, scaling, tables  # noqa: E402
+from . import (  # noqa: E402
+    engine,
+    images,
+    parallel,
+    precision,
+    processes,
+    reading,
+    sandboxes,
+    scaling,
+    tables,
+)
 
 TABLES = {
     "training": engine.training,
@@ -30,12 +40,16 @@ TABLES = {
     "scaling": scaling.rows,
     "sandboxes": sandboxes.rows,
     "tables": tables.rows,
+    "large": tables.large,
+    "checks": tables.checks,
+    "reading": reading.rows,
+    "optimizers": images.optimizers,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("data", type=Path)
 parser.add_argument("tables", nargs="*", help=f"default: all of {', '.join(TABLES)}")
-parser.add_argument("--rounds", type=int, default=5, help="turns for each contestant")
+parser.add_argument("--rounds", type=int, default=3, help="turns for each contestant")
 parser.add_argument("--yardstick", help="a file whose class Yardstick races beside the baseline")
 parser.add_argument("--slice", type=int, default=0, help="the seed that picks the rows")
 parser.add_argument("--pictures", help="for parallel: a folder of photos, a subfolder a class")

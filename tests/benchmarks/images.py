@@ -3,10 +3,10 @@
 import json
 import time
 
-from purenet import Conv2D, Dense, Flatten, LayerAdam, MaxPool2D, Sequential, fit
+from purenet import MLP, Adam, Conv2D, Dense, Flatten, LayerAdam, MaxPool2D, Sequential, fit
 from purenet.files.images.idx import read_idx_split
 
-from .engine import WORKLOADS, training_times
+from .engine import WORKLOADS, images, race, training_times
 from .processes import measured
 
 
@@ -20,6 +20,22 @@ def commands(options, folder, *flags):
         del times["purenet"]
         score, epochs = json.loads(lines[-1])["accuracy"], seconds / (60_000 * min(times.values()))
         yield seed, f"{score:.2%}", f"{seconds:.0f}", f"{megabytes:.0f}", f"{epochs:.3f}"
+
+
+def optimizers(options):
+    """One epoch of the first 10,000 Fashion-MNIST images, with each kind of Adam."""
+    folder, nets = options.data / "fashion-mnist", {}
+    x, y = (part[:10_000] for part in images(folder))
+
+    def prepare(kind):
+        net = nets[kind] = MLP([784, 128, 10])
+        return lambda: fit(net, x, y, optimizer=kind(), epochs=1, batch_size=32), len(x)
+
+    times = race({kind: lambda k=kind: prepare(k) for kind in (Adam, LayerAdam)}, options.rounds)
+    test = read_idx_split(folder, "test")
+    yield "optimizer", "rows a second", "test accuracy"
+    for kind, net in nets.items():
+        yield kind.__name__, f"{1 / times[kind]:,.0f}", f"{net.evaluate(*test)['accuracy']:.1%}"
 
 
 def fashion_convolution(options):

@@ -49,7 +49,7 @@ def speeds(run):
 
 
 def rows(options):
-    names = [f"python3.{minor}" for minor in (9, 11, 13, 14)] + ["pypy3"]
+    names = [f"python3.{minor}" for minor in (9, 15)] + ["pypy3"]
     full = {n: lambda s, n=n: hosts.in_program(s, n) for n in names if hosts.works(n, "-c", "0")}
     if hosts.has_pyodide():
         full["Pyodide"] = hosts.in_pyodide

@@ -10,11 +10,10 @@ from purenet.digits import make_digits
 from purenet.digits.recipes import HANDWRITING, QUICK
 from purenet.digits.seeing import images_to_features
 from purenet.export.model import export_text
-from purenet.files import load_model, read_csv, read_idx, read_image, save_model
+from purenet.files import load_model, read_csv, read_image, save_model
 from purenet.tables.evaluation.scores import score_values
 from purenet.views.report.page import report_page
 
-from ..cli.test_images import write_idx_folder
 from ..cli.test_tables import fruit_lines
 from ..helpers.common import fruit
 from .processes import measured
@@ -32,8 +31,6 @@ def jobs(folder, times):
         lambda: images_to_features(HANDWRITING["settings"], digits),
     )
 
-    write_idx_folder(folder, 600 * times)
-    yield "read_idx, 6,000 images", lambda: read_idx(folder / "train-images-idx3-ubyte")
     side = round(1100 * times**0.5)
     photo = Image.effect_noise((side, side), 3).point(lambda v: v + 90).convert("RGB")
     ImageDraw.Draw(photo).ellipse([side * v for v in (0.4, 0.3, 0.6, 0.7)], None, 0, side // 60)

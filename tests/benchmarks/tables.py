@@ -1,12 +1,19 @@
 """Scores on public tables, beside scikit-learn's MLP and gradient boosting on the same splits."""
 
+import json
+import random
+import tempfile
 import time
 import warnings
+from pathlib import Path
 from statistics import geometric_mean, mean
 
 from purenet import Classifier, Regressor, train_test_split
 from purenet.files import read_csv
+from purenet.files.images.idx import read_idx_bytes
 from purenet.metrics import accuracy, f1, mae
+
+from .processes import measured
 
 LABELS = [f"Class{i}" for i in range(1, 15)]
 CALIFORNIA = "california/california_housing.csv"
@@ -93,3 +100,48 @@ def spam(data):
     results = [trial(Classifier(), lambda t, p: f1(t, p, "spam"), *split) for split in splits]
     ours, seconds = map(mean, zip(*results))
     return "SMS spam", "F1 for spam", 5, figure(ours), "", "", f"{seconds:.2f}", ""
+
+
+def categories(count):
+    """20 columns of 200 categories each. The first three decide the label."""
+    rng = random.Random(0)
+    yield *(f"column{j}" for j in range(20)), "label"
+    for _ in range(count):
+        row = [rng.randrange(200) for _ in range(20)]
+        yield *(f"kind{k}" for k in row), "yes" if sum(row[:3]) > 300 else "no"
+
+
+def pixels(data, count):
+    images, labels = read_idx_bytes(data / "mnist", "train")
+    yield *(f"pixel{j}" for j in range(784)), "label"
+    yield from ((*image, label) for image, label in zip(images[:count], labels))
+
+
+def large(options):
+    """Whole processes of `train`, on large CSV files."""
+    yield "file", "seconds", "MB", "accuracy"
+    for name, lines in [
+        ("120,000 rows of categories", categories(120_000)),
+        ("6,000 MNIST images", pixels(options.data, 6000)),
+        ("60,000 MNIST images", pixels(options.data, 60_000)),
+    ]:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "table.csv")
+            path.write_text("\n".join(",".join(map(str, line)) for line in lines))
+            seconds, megabytes, shown = measured("-m", "purenet.train", path, "--json")
+        yield name, f"{seconds:.0f}", f"{megabytes:.0f}", f"{json.loads(shown[-1])['accuracy']:.1%}"
+
+
+def checks(options):
+    """The estimator checks of scikit-learn that fail."""
+    from sklearn.utils.estimator_checks import check_estimator
+
+    yield "estimator", "check", "error"
+    for model in (Classifier(), Regressor()):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            results = check_estimator(model, on_fail=None)
+        for result in results:
+            if result["status"] == "failed":
+                error = " ".join(str(result["exception"]).split())
+                yield type(model).__name__, result["check_name"], error[:200]
