@@ -137,10 +137,10 @@ class HardPageTest(Case):
         self.assert_boxes(lit(ink), (3, 30, 25, 61))
 
     def test_the_tops_of_a_row_of_zeros_are_no_ruled_line(self):
-        ink = strokes(160, 70, 2, [(20, 20), (140, 20)], [(20, 50), (140, 50)])
-        strokes(0, 0, 2, *[[(x, 20), (x, 50)] for x in range(20, 141, 30)], ink=ink)
+        loops = [[(x, 20), (x + 8, 50), (x + 22, 50), (x + 30, 20)] for x in range(20, 140, 30)]
+        ink = strokes(160, 70, 2, [(20, 20), (140, 20)], *loops)
         (piece,) = find_writing(lit(ink)).pieces
-        self.assertGreater(len(piece.cells), 700)
+        self.assertGreaterEqual(len(piece.cells), sum(map(sum, ink)))
 
     def test_a_bar_above_a_grid_does_not_hide_its_lines(self):
         ink = strokes(150, 130, 8, [(18, 14), (124, 18)])

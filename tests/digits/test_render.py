@@ -101,9 +101,13 @@ class RenderTest(unittest.TestCase):
             area = (10 * scale * thickness + math.pi * thickness**2 / 4) * (size / 16) ** 2
             self.assertAlmostEqual(sum(render_digit(1, 0, size, 0, **options)) / area, 1, delta=0.1)
 
-    def test_wear_fades_the_ink_rounds_corners_and_squashes(self):
+    def test_wear_fades_blurs_rounds_corners_and_squashes(self):
         faded = fade_ink([1.0] * 400, 20, 3, Rng(1))
         self.assertTrue(min(faded) < 0.9 < max(faded) == 1)
+        bold = {**STILL, "thickness": 4, "wear": 3}
+        rows = [render_digit(1, seed, style=0, **bold) for seed in range(30)]
+        steps = [max(abs(a - b) for a, b in zip(row, row[1:])) for row in rows]
+        self.assertTrue(min(steps) <= 0.5 < max(steps))  # a blurred edge takes two pixels
         corner = [[(-1, -1), (0, -1)], [(0, -1), (0, 1)], [(0, 1), (1, 1)]]
         worn = [wear_glyph(corner, 3, Rng(seed)) for seed in range(100)]
         self.assertEqual({len(glyph) for glyph in worn}, {1, 2, 3})

@@ -117,7 +117,7 @@ def take_piece(unseen: Grid, y: int, x: int, firm: float, rim: float) -> Piece:
 def even_pen(piece: Piece) -> Grid:
     """The piece as a grid. A fine pen is widened to a tenth of its length, to survive shrinking."""
     ink = shrink_grid(piece.grid(), 1 + piece.length // 72)
-    if piece.peak < 0.8:  # pale ink is uneven, and its darkest spots would outshine the rest
+    if piece.peak < 0.8 and piece.pen() < 0.2 * piece.length:  # a pale, fine line is uneven
         ink = [[min(tone, 0.65 * piece.peak) for tone in row] for row in ink]
     length, pen = max(len(ink), len(ink[0])), stroke_width(ink)
     extra = int(0.1 * length - pen) if length > 22 else 0

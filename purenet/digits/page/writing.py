@@ -130,14 +130,14 @@ def is_frame(outer: Piece, pieces: list[Piece]) -> bool:
 def is_speck(writing: Writing, side: int) -> bool:
     """Is the heaviest piece only a blot or a shadow?"""
     main = writing.pieces[0]
-    if len(writing.pieces) == 1 and not writing.sheet.grain and main.length > 6 and main.peak > 0.3:
+    if len(writing.pieces) == 1 and not writing.sheet.grain and main.length > 6:
         return False  # on spotless paper, it was drawn
     corners = [(y, x) for y in (main.top + 0.5, main.bottom) for x in (main.left + 0.5, main.right)]
     is_cut_off = any(writing.sheet.is_edge(y, x, 1) for y, x in corners)
     if main.peak < 0.14 and (main.is_blot() or is_cut_off):
         return True  # a stain or a crease
     large = [piece for piece in writing.pieces[:9] if piece.length > main.length / 8]
-    if not any(piece.peak > 0.3 or is_pen_line(writing.sheet, piece) for piece in large):
+    if not any(is_pen_line(writing.sheet, piece) for piece in large):
         return True
     core = Piece([cell for cell in main.cells if cell[2] > main.peak / 2])  # without the blur
     is_dot = main.is_blot() or core.length < 6
@@ -145,9 +145,10 @@ def is_speck(writing: Writing, side: int) -> bool:
 
 
 def is_pen_line(sheet: InkSheet, piece: Piece) -> bool:
-    """Does faint ink stand clear of the noise, and both rise and fall steeply? A fold does not."""
+    """Does the ink stand clear of the noise, and both rise and fall steeply? A fold does not."""
     gap = 2 + piece.length // 20
     rows = sheet.ink[max(0, piece.top - gap) : piece.bottom + gap]
     rows = blur_grid([row[max(0, piece.left - gap) : piece.right + gap] for row in rows])
     lines = [line for line in rows + grid_columns(rows) if len(line) > gap]
-    return bool(lines) and sharpest_stroke(lines, gap) > max(0.4 * piece.peak, LEAST_CONTRAST)
+    least = max(0.4 * min(piece.peak, 0.3), LEAST_CONTRAST)
+    return bool(lines) and sharpest_stroke(lines, gap) > least

@@ -73,7 +73,7 @@ def line_examples(rng: Rng) -> tuple[Grid, list[int]]:
     bests = list(map(max, zip(*matches)))
     features, labels = [], []
     for (start, end), held, match in zip(runs, inks, matches):
-        kind = run_kind(held, match, bests, kinds)
+        kind = run_kind(held, totals, match, bests, kinds)
         if kind and rng.random() < SHARES_KEPT.get(kind, 1):
             features.append(run_features(line, fragments, start, end))
             labels.append(RUN_KINDS.index(kind))
@@ -86,12 +86,17 @@ def symbol_matches(held: list[float], totals: list[float], kinds: list[str]) -> 
     return [ink and ink / (mass + total - min(ink, mass)) for ink, total in zip(held, totals)]
 
 
-def run_kind(held: list[float], match: list[float], bests: list[float], kinds: list[str]) -> str:
+def run_kind(
+    held: list[float], totals: list[float], match: list[float], bests: list[float], kinds: list[str]
+) -> str:
     """A run is a symbol if no other matches it much better. It is "" if it is a near miss."""
     for kind, names in (("noise", ("noise", "join")), ("fraction", ("fraction",))):
         if sum([ink for ink, name in zip(held, kinds) if name in names]) >= 0.8 * sum(held):
             return kind
     best = match.index(max(match))
+    signs = [i for i, kind in enumerate(kinds) if kind in ".,-" and i != best and bests[i] > 0.6]
+    if any(held[i] > totals[i] / 2 for i in signs):
+        return "wrong"  # a point has so little ink that a digit with it would still match well
     if kinds[best] not in ("noise", "join", "fraction"):
         if match[best] > max(0.6, bests[best] - 0.04):
             return kinds[best]

@@ -62,6 +62,8 @@ def scored_runs(
     chances, ink = score_run(line, fragments, start, end), run_ink(fragments[start:end])
     against = (chances.pop("wrong") + 0.01) ** 0.25  # part of the way from chances to odds
     digit, letter, runs = chances.pop("digit"), chances.pop("letter"), []
+    if len(line.tall) > 1 and 0.8 < ink.height / line.height < 1.15:
+        chances["noise"] /= 20  # ink of the digits' own size is not lightly passed over
     for kind in sorted(chances):
         if chances[kind] > 0.01 or (kind == "noise" and end == start + 1):
             runs.append(Run(start, end, ink, kind, log((chances[kind] + 1e-6) / against)))

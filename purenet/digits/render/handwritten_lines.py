@@ -126,9 +126,10 @@ class LineWriter:
             y = uniform(0, 0.5)
             strokes = [[(0.0, y), (uniform(0.5, 1), y - uniform(0.2, 0.6))]]
         else:
-            y, pen = 0.58 - uniform(0, 0.7) * uniform(0.2, 1), uniform(0.8, 1.5)
+            y, pen = 0.58 - uniform(0, 0.7) * uniform(0.2, 1), uniform(0.75, 1.45)
             ys = [y] if sign == "." else [y - uniform(0.3, 0.6), y]
-            strokes = [[(0.0, v), (uniform(-0.08, 0.08), v + uniform(-0.05, 0.05))] for v in ys]
+            far = uniform(0, 0.1)
+            strokes = [[(0.0, v), (uniform(-far, far), v + uniform(-far, far) / 2)] for v in ys]
         gap = uniform(-0.08 if sign in ".," else 0.0, 0.2) + max(0, self.spacing) * uniform(0, 1)
         self.add(Symbol(sign if sign in ".,-" else "noise", strokes, pen), gap)
         self.x += uniform(0, 0.12) - min(0, self.spacing)

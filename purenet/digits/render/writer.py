@@ -10,6 +10,7 @@ from math import cos, sin, sqrt
 
 from ...checks.arguments import check_count, check_number, check_numbers
 from ...rng import Rng
+from ..page.grids import blur_grid, fold_row
 from ..page.paper import FAINTEST_INK
 from .glyphs import COMMON_STYLES, GLYPH_STYLES, read_glyph
 from .pen import pen_stamps, stamp_dots, trace_curve
@@ -50,8 +51,8 @@ class DigitWriter:
     shift: the most a digit moves, in pixels    rotation: the most it turns, in radians
     scale: its size, a number or (low, high)    thickness: the pen's width in pixels, likewise
     slant: the most it leans, as a slope        warp: how far it is stretched and bent
-    wear: how much strokes stray, overshoot, fade and skip, and how often the nib is flat or a
-        neighbour touches; any wear also brings in the hasty and rare styles
+    wear: how much strokes stray, overshoot, fade, blur and skip, and how often the nib is flat or
+        a neighbour touches; any wear also brings in the hasty and rare styles
     """
 
     def __init__(
@@ -93,6 +94,8 @@ class DigitWriter:
             dots = cut_from_a_row(dots, rng)
         dots, offset = self.place(dots, radius, rng)
         picture = stamp_dots(dots, offset, stamps, self.size)
+        if self.wear and radius > 1.1 and rng.random() < 0.08 * self.wear:  # bold, and out of focus
+            picture = [tone for row in blur_grid(fold_row(picture, self.size)) for tone in row]
         return fade_ink(picture, self.size, self.wear, rng) if self.wear else picture
 
     def pick_glyph(self, digit: int, style: int | None, rng: Rng) -> Glyph:
@@ -165,7 +168,8 @@ def wear_glyph(glyph: Glyph, wear: float, rng: Rng) -> Glyph:
         for end, inner in ((0, 1), (-1, -2)):
             if points.count(stroke[end]) == 1:
                 (x, y), (u, v) = strayed[end], strayed[inner]
-                run = rng.uniform(-0.12, 0.12) * wear / max(0.3, abs(x - u) + abs(y - v))
+                run = max(-0.22, rng.uniform(-0.12, 0.12) * wear)  # or little is left of a 1
+                run /= max(0.3, abs(x - u) + abs(y - v))
                 strayed[end] = (x + (x - u) * run, y + (y - v) * run)
         if strokes and strokes[-1][-1] == strayed[0] and rng.random() < 0.12 * wear:
             strayed = strokes.pop() + strayed[1:]
@@ -174,15 +178,14 @@ def wear_glyph(glyph: Glyph, wear: float, rng: Rng) -> Glyph:
 
 
 def fade_ink(picture: list[float], size: int, wear: float, rng: Rng) -> list[float]:
-    """The pen's pressure comes and goes, as a wave across the picture."""
+    """The pen's pressure comes and goes, as a wave across the picture from its darkest spot."""
     across, down = [rng.uniform(-12, 12) / size for _ in "xy"]
-    depth, phase = 0.13 * wear * rng.random(), rng.uniform(0, 6.3)
+    depth, (y, x) = 0.11 * wear * rng.random(), divmod(picture.index(max(picture)), size)
     faded = [
-        tone and tone * (1 - depth * (1 + sin(phase + across * (i % size) + down * (i // size))))
+        tone and tone * (1 - depth * (1 - cos(across * (i % size - x) + down * (i // size - y))))
         for i, tone in enumerate(picture)
     ]
-    peak = max(faded)
-    return [tone / peak if tone > FAINTEST_INK * peak else 0.0 for tone in faded]
+    return [tone if tone > FAINTEST_INK else 0.0 for tone in faded]
 
 
 def cut_from_a_row(dots: list[Point], rng: Rng) -> list[Point]:
