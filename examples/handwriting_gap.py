@@ -16,14 +16,15 @@ real = read_idx_split(folder, "test") if folder else make_digits(20, 9, size=28,
 few, many = (300, HANDWRITING["per_class"]) if folder else (60, 150)
 
 stiff, wild = {"slant": 0, "warp": 0}, HANDWRITING["variations"]
+worn = dict(wild, wear=1.2)  # a few digits cannot teach the full wear
 centred = dict(QUICK["settings"], frame="strokes")
 steps = [  # what changes, digits of each class, how they vary, how they are prepared
     ("shifted, turned and scaled; then centred", few, stiff, centred),
     ("+ slant and warps", few, {}, centred),
     ("+ straightened", few, {}, QUICK["settings"]),
-    ("+ more styles, and worn strokes", few, wild, QUICK["settings"]),
-    ("+ stroke directions instead of pixels", few, wild, HANDWRITING["settings"]),
-    ("+ more digits", many, wild, HANDWRITING["settings"]),
+    ("+ more styles, and worn strokes", few, worn, QUICK["settings"]),
+    ("+ stroke directions instead of pixels", few, worn, HANDWRITING["settings"]),
+    ("+ more digits, and more wear", many, wild, HANDWRITING["settings"]),
 ]
 
 print(f"{'':42} own kind     real")

@@ -69,7 +69,7 @@ QUICK: Recipe = {
 HANDWRITING: Recipe = {
     "per_class": 3000,
     "non_digits": 0.3,
-    "variations": {"size": 20, "thickness": (0.6, 3.0), "slant": 0.3, "warp": 1.05, "wear": 2.4},
+    "variations": {"size": 20, "thickness": (0.72, 3.0), "slant": 0.3, "warp": 1.05, "wear": 2.4},
     "harder": {},
     "repeated": (),
     "settings": {"size": 20, "frame": "upright", "fill": 0.9, "features": "directions"},

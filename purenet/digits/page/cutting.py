@@ -111,10 +111,8 @@ def candidate_runs(line: Line, fragments: list[Fragment]) -> list[tuple[int, int
         reached = first.end
         for end in range(start + 1, min(len(fragments), start + LONGEST_RUN)):
             last = fragments[end]
-            if (
-                last.start - reached > line.height / 2
-                or last.place - first.place > 1.6 * line.height
-            ):
+            gap, span = last.start - reached, last.place - first.place
+            if gap > line.height / 2 or span > 1.6 * line.height:
                 break
             runs.append((start, end + 1))
             reached = max(reached, last.end)

@@ -50,7 +50,7 @@ class InkSheet:
 def remove_paper(grid: Grid, white: float, is_card: bool = False) -> InkSheet:
     """How far each cell departs from the paper around it, towards the ink: dark, on a card."""
     sides = (len(grid), len(grid[0]))
-    is_small = max(sides) <= SMALL_PICTURE and not is_card and not has_border(grid)
+    is_small = max(sides) <= SMALL_PICTURE and not is_card
     bare = spotless_tone(grid) if is_small else None
     if bare is not None:
         ink = [[abs(tone - bare) / white for tone in row] for row in grid]
@@ -82,16 +82,6 @@ def find_object(image: Grid, white: float) -> Grid:
     return trim_grid([[tone if tone > least else 0.0 for tone in row] for row in ink])
 
 
-def has_border(grid: Grid) -> bool:
-    """Is all of the rim darker than nearly all that lies a little further in, as around a cell?"""
-    depth = min(len(grid), len(grid[0])) // 8
-    inner = grid_sides(
-        [row[depth : len(row) - depth] for row in grid[depth : len(grid) - depth]], 0
-    )
-    paper = middle_value([tone for side in inner for tone in side], 0.1)
-    return 2 * paper > max(map(max, grid_sides(grid, 0))) + max(map(max, grid))
-
-
 def spotless_tone(grid: Grid) -> float | None:
     """The paper's tone, if it is exactly the picture's lightest or darkest, as on a screen.
 
@@ -99,10 +89,12 @@ def spotless_tone(grid: Grid) -> float | None:
     """
     corners = [row[x] for row in (grid[0], grid[-1]) for x in (0, -1)]
     low, high = min(map(min, grid)), max(map(max, grid))
-    for tone, other in ((low, high), (high, low)):
-        is_common = 5 * sum([row.count(tone) for row in grid]) > len(grid) * len(grid[0])
-        if is_common and corners.count(tone) >= 3 and other not in corners:
-            return tone
+    tones = [tone for row in grid for tone in row]
+    for paper, ink in ((low, high), (high, low)):
+        inked = sum([abs(tone - ink) < abs(tone - paper) for tone in tones])
+        is_common = 5 * tones.count(paper) > len(tones) and inked < 0.7 * len(tones)  # no border
+        if is_common and corners.count(paper) >= 3 and ink not in corners:
+            return paper
     return None
 
 

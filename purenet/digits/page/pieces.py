@@ -43,10 +43,6 @@ def join_pieces(pieces: list[Piece]) -> Piece:
     return pieces[0] if len(pieces) == 1 else Piece([c for piece in pieces for c in piece.cells])
 
 
-def heaviest_first(pieces: list[Piece]) -> list[Piece]:
-    return sorted(pieces, key=lambda piece: (-piece.mass, piece.top, piece.left))
-
-
 def gap_across(a: Piece, b: Piece) -> int:
     """The columns between two boxes: negative if they share some."""
     return max(a.left, b.left) - min(a.right, b.right)
@@ -96,7 +92,8 @@ def ink_pieces(ink: Grid, grain: float) -> list[Piece]:
     unseen = blank + [[0.0] + row + [0.0] for row in ink] + blank
     starts = [(y, x) for y, row in enumerate(ink) for x, tone in enumerate(row) if tone > firm]
     pieces = [take_piece(unseen, y, x, firm, rim) for y, x in starts if unseen[y + 1][x + 1]]
-    return heaviest_first([piece for piece in pieces if piece.peak > OWN_INK * peak])
+    pieces.sort(key=lambda piece: (-piece.mass, piece.top, piece.left))
+    return [piece for piece in pieces if piece.peak > OWN_INK * peak]
 
 
 def take_piece(unseen: Grid, y: int, x: int, firm: float, rim: float) -> Piece:

@@ -148,9 +148,7 @@ def is_writing_line(line: Rule, writing: list[Piece], height: int) -> bool:
     """Is a level line with a loose end there to be written on, and not a 7's bar or a row of 0s?"""
     y, reach = line.path[line.length // 2], 3 + line.thickness + abs(line.slope) * line.length / 2
     met = [a for a in writing if a.top - reach < y < a.bottom + reach and 4 * a.height > height]
-    met = [
-        piece for piece in met if line.start - reach < piece.right and piece.left < line.end + reach
-    ]
+    met = [a for a in met if line.start - reach < a.right and a.left < line.end + reach]
     span = join_pieces(met or writing[:1])
     is_under = (
         y > span.bottom - 0.2 * span.height and line.start < span.left < span.right < line.end

@@ -86,7 +86,7 @@ def written_pieces(sheet: InkSheet, is_ruled: bool) -> list[Piece]:
         pieces = pieces_without_rules(sheet)
     if len(pieces) > MAX_PIECES:
         raise ValueError(f"is past the limit of {MAX_PIECES:,} separate marks: crop it")
-    pieces = without_borders(sheet, pieces)
+    pieces = without_borders(sheet, [piece for piece in pieces if is_sharp(sheet, piece)])
     return [a for a in pieces if not (is_ruled and is_frame(a, pieces[:20]))]
 
 
@@ -95,6 +95,19 @@ def is_crossed(sheet: InkSheet) -> bool:
     pairs = zip(sheet.ink, sheet.ink[1:])
     bands = [list(map(max, row, below)) for row, below in pairs if row[0] or below[0]]
     return any(map(min, grid_sides(sheet.ink, 0) + bands))
+
+
+def ink_around(sheet: InkSheet, piece: Piece, margin: int) -> Grid:
+    rows = sheet.ink[max(0, piece.top - margin) : piece.bottom + margin]
+    return [row[max(0, piece.left - margin) : piece.right + margin] for row in rows]
+
+
+def is_sharp(sheet: InkSheet, piece: Piece) -> bool:
+    """Does the ink set in suddenly somewhere, as a pen's does and a shadow's does not?"""
+    gap = 2 + piece.length // 20
+    rows = ink_around(sheet, piece, gap)
+    lines = rows + grid_columns(rows)
+    return any(abs(a - b) > 0.4 * piece.peak for line in lines for a, b in zip(line, line[gap:]))
 
 
 def without_borders(sheet: InkSheet, pieces: list[Piece]) -> list[Piece]:
@@ -137,7 +150,7 @@ def is_speck(writing: Writing, side: int) -> bool:
     if main.peak < 0.14 and (main.is_blot() or is_cut_off):
         return True  # a stain or a crease
     large = [piece for piece in writing.pieces[:9] if piece.length > main.length / 8]
-    if not any(is_pen_line(writing.sheet, piece) for piece in large):
+    if not any(piece.peak > 0.3 or is_pen_line(writing.sheet, piece) for piece in large):
         return True
     core = Piece([cell for cell in main.cells if cell[2] > main.peak / 2])  # without the blur
     is_dot = main.is_blot() or core.length < 6
@@ -145,10 +158,8 @@ def is_speck(writing: Writing, side: int) -> bool:
 
 
 def is_pen_line(sheet: InkSheet, piece: Piece) -> bool:
-    """Does the ink stand clear of the noise, and both rise and fall steeply? A fold does not."""
+    """Does faint ink stand clear of the noise, and both rise and fall steeply? A fold does not."""
     gap = 2 + piece.length // 20
-    rows = sheet.ink[max(0, piece.top - gap) : piece.bottom + gap]
-    rows = blur_grid([row[max(0, piece.left - gap) : piece.right + gap] for row in rows])
+    rows = blur_grid(ink_around(sheet, piece, gap))
     lines = [line for line in rows + grid_columns(rows) if len(line) > gap]
-    least = max(0.4 * min(piece.peak, 0.3), LEAST_CONTRAST)
-    return bool(lines) and sharpest_stroke(lines, gap) > least
+    return bool(lines) and sharpest_stroke(lines, gap) > max(0.4 * piece.peak, LEAST_CONTRAST)

@@ -63,10 +63,13 @@ def scored_runs(
     against = (chances.pop("wrong") + 0.01) ** 0.25  # part of the way from chances to odds
     digit, letter, runs = chances.pop("digit"), chances.pop("letter"), []
     if len(line.tall) > 1 and 0.8 < ink.height / line.height < 1.15:
-        chances["noise"] /= 20  # ink of the digits' own size is not lightly passed over
+        chances["noise"] /= 50  # ink of the digits' own size is not lightly passed over
     for kind in sorted(chances):
         if chances[kind] > 0.01 or (kind == "noise" and end == start + 1):
-            runs.append(Run(start, end, ink, kind, log((chances[kind] + 1e-6) / against)))
+            weight = (
+                2 if kind in ".,-" else 1
+            )  # a lost point changes a number, and nothing shows it
+            runs.append(Run(start, end, ink, kind, log((weight * chances[kind] + 1e-6) / against)))
     if digit + letter > 0.01:
         classes, walled = classify(ink), with_shared_walls(line, fragments[start:end])
         if digit > 0.2 and walled.mass > 1.1 * ink.mass:

@@ -94,8 +94,9 @@ class DigitWriter:
             dots = cut_from_a_row(dots, rng)
         dots, offset = self.place(dots, radius, rng)
         picture = stamp_dots(dots, offset, stamps, self.size)
-        if self.wear and radius > 1.1 and rng.random() < 0.08 * self.wear:  # bold, and out of focus
-            picture = [tone for row in blur_grid(fold_row(picture, self.size)) for tone in row]
+        if self.wear and rng.random() < 0.06 * self.wear:  # out of focus, if bold enough to bear it
+            soft = [tone for row in blur_grid(fold_row(picture, self.size)) for tone in row]
+            picture = soft if max(soft) > 0.9 else picture
         return fade_ink(picture, self.size, self.wear, rng) if self.wear else picture
 
     def pick_glyph(self, digit: int, style: int | None, rng: Rng) -> Glyph:
