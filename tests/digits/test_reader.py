@@ -9,6 +9,7 @@ from purenet import MLP, Conv2D, Dense, Dropout, Sequential, from_dict, to_dict
 from purenet.digits import DigitReader, make_digits, train_reader
 from purenet.digits.features import direction_maps
 from purenet.digits.page.grids import fold_row, spread_light
+from purenet.digits.page.pieces import ink_pieces
 from purenet.digits.reader.examples import render_digit_chunk
 from purenet.digits.recipes import HANDWRITING, QUICK, recipe_for_examples, recipe_network
 from purenet.digits.render.writer import DigitWriter
@@ -204,9 +205,13 @@ class FeatureTest(unittest.TestCase):
         for recipe in (QUICK, HANDWRITING):
             digits, writer, rng = list(range(10)) * 15, DigitWriter(**recipe["variations"]), Rng(3)
             x, _ = render_digit_chunk(recipe, digits, Rng(3))
-            seen = images_to_features(recipe["settings"], [writer.write(d, rng) for d in digits])
+            rows = [writer.write(digit, rng) for digit in digits]
+            seen = images_to_features(recipe["settings"], rows)
             self.assertEqual(len(x[0]), check_reader_settings(recipe["settings"]))
-            self.assertLessEqual(sum(a != b for a, b in zip(x, seen)), 1)  # a crumb may be swept up
+            differing = [fold_row(row, writer.size) for row, a, b in zip(rows, x, seen) if a != b]
+            self.assertLessEqual(len(differing), 3)
+            for ink in differing:  # only where a crumb has broken off, which may be swept up
+                self.assertGreater(len(ink_pieces(ink, 0.0)), 1)
 
     def test_an_edge_lands_in_the_map_of_its_direction(self):
         ways = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)]

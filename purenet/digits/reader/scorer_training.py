@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 SHARES_KEPT = {"wrong": 0.2, "fraction": 0.15, "noise": 0.4}
 
 
-def train_scorer(lines: int = 24_000, epochs: int = 12, seed: int = 0) -> MLP:
+def train_scorer(lines: int = 24_000, epochs: int = 16, seed: int = 0) -> MLP:
     x, y = [], []
     for number in range(lines):
         features, labels = line_examples(Rng(seed, number))

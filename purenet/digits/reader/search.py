@@ -66,10 +66,7 @@ def scored_runs(
         chances["noise"] /= 50  # ink of the digits' own size is not lightly passed over
     for kind in sorted(chances):
         if chances[kind] > 0.01 or (kind == "noise" and end == start + 1):
-            weight = (
-                2 if kind in ".,-" else 1
-            )  # a lost point changes a number, and nothing shows it
-            runs.append(Run(start, end, ink, kind, log((weight * chances[kind] + 1e-6) / against)))
+            runs.append(Run(start, end, ink, kind, log((chances[kind] + 1e-6) / against)))
     if digit + letter > 0.01:
         classes, walled = classify(ink), with_shared_walls(line, fragments[start:end])
         if digit > 0.2 and walled.mass > 1.1 * ink.mass:
