@@ -5,6 +5,7 @@ import random
 import re
 import runpy
 import zlib
+from unittest import mock
 
 from purenet.digits import train_reader
 from purenet.digits.colour import frame_colours
@@ -92,6 +93,7 @@ class Colours(FolderCase):
         shown = [plane[8][8] for plane in read_image(self.folder / "sample.png").colours]
         self.assertIn(tuple(shown), APPLES.values())
 
+    @mock.patch("purenet.digits.reader.training.ENOUGH_EXAMPLES", 64)
     def test_a_convolution_takes_colours_and_a_frame_can_be_chosen(self):
         args = ["--conv", "--frame", "whole", "--epochs", 1, "--report", self.folder / "r.html"]
         self.assertIn("whole in colour", self.cli_json("train", self.data, *args)["notes"][1])

@@ -4,6 +4,7 @@ import json
 import math
 import random
 import unittest
+from unittest import mock
 
 from purenet import MLP, Conv2D, Dense, Dropout, Sequential, from_dict, to_dict
 from purenet.digits import DigitReader, make_digits, train_reader
@@ -166,6 +167,7 @@ class LearningTest(unittest.TestCase):
         self.assertEqual(reader.classes_, sorted(symbols))
         self.assertEqual([reader.read(image) for image in images(29)], list(symbols))
 
+    @mock.patch("purenet.digits.reader.training.train_reader", lambda fast: quick_reader())
     def test_classes_that_are_only_numbered_are_not_mixed_with_digits(self):
         images = [drawn(7), drawn(4)]
         for labels, frame in ([7, 4], "upright"), ([0, 1], "drawing"):

@@ -89,11 +89,11 @@ def spotless_tone(grid: Grid) -> float | None:
     """
     corners = [row[x] for row in (grid[0], grid[-1]) for x in (0, -1)]
     low, high = min(map(min, grid)), max(map(max, grid))
-    tones = [tone for row in grid for tone in row]
+    area, mean = len(grid) * len(grid[0]), sum(map(sum, grid)) / len(grid) / len(grid[0])
     for paper, ink in ((low, high), (high, low)):
-        inked = sum([abs(tone - ink) < abs(tone - paper) for tone in tones])
-        is_common = 5 * tones.count(paper) > len(tones) and inked < 0.7 * len(tones)  # no border
-        if is_common and corners.count(paper) >= 3 and ink not in corners:
+        is_border = abs(mean - paper) > 0.65 * (high - low)  # most of the picture would be ink
+        is_common = 5 * sum([row.count(paper) for row in grid]) > area
+        if is_common and not is_border and corners.count(paper) >= 3 and ink not in corners:
             return paper
     return None
 
