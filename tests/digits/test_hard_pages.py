@@ -123,6 +123,10 @@ class HardPageTest(Case):
             with self.subTest(light.__name__):
                 self.assert_refuses("blank", find_writing, lit(strokes(150, 150, 0), light))
 
+    def test_a_tiny_digit_that_is_broken_in_two_is_not_blank(self):
+        ink = strokes(20, 20, 2, [(10, 5), (9, 7)], [(9, 10), (9, 12)])
+        self.assertEqual(len(find_writing(ink).pieces), 2)
+
     def test_a_faint_crease_across_the_page_is_not_a_one(self):
         image = lit(strokes(80, 80, 2, [(58, 0), (24, 78)]), strength=0.1)
         self.assertRaisesRegex(ValueError, "blank", find_writing, image)

@@ -142,8 +142,8 @@ def is_frame(outer: Piece, pieces: list[Piece]) -> bool:
 
 def is_speck(writing: Writing, side: int) -> bool:
     """Is the heaviest piece only a blot or a shadow?"""
-    main = writing.pieces[0]
-    if len(writing.pieces) == 1 and not writing.sheet.grain and main.length > 6:
+    main, is_one = writing.pieces[0], len(writing.pieces) == 1 or side <= 32
+    if is_one and not writing.sheet.grain and join_pieces(writing.pieces).length > 6:
         return False  # on spotless paper, it was drawn
     corners = [(y, x) for y in (main.top + 0.5, main.bottom) for x in (main.left + 0.5, main.right)]
     is_cut_off = any(writing.sheet.is_edge(y, x, 1) for y, x in corners)

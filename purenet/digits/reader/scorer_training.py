@@ -94,7 +94,7 @@ def run_kind(
         if sum([ink for ink, name in zip(held, kinds) if name in names]) >= 0.8 * sum(held):
             return kind
     best = match.index(max(match))
-    signs = [i for i, kind in enumerate(kinds) if kind in ".,-" and i != best and bests[i] > 0.95]
+    signs = [i for i, kind in enumerate(kinds) if kind in ".,-" and i != best and bests[i] > 0.6]
     if any(held[i] > totals[i] / 2 for i in signs):
         return "wrong"  # a point has so little ink that a digit with it would still match well
     if kinds[best] not in ("noise", "join", "fraction"):
