@@ -4,6 +4,7 @@ import math
 
 from purenet.digits.page.desk import card_box
 from purenet.digits.page.paper import ink_is_light
+from purenet.digits.page.pieces import even_pen, ink_pieces
 from purenet.digits.page.writing import find_writing
 
 from ..helpers.common import Case
@@ -126,6 +127,11 @@ class HardPageTest(Case):
     def test_a_tiny_digit_that_is_broken_in_two_is_not_blank(self):
         ink = strokes(20, 20, 2, [(10, 5), (9, 7)], [(9, 10), (9, 12)])
         self.assertEqual(len(find_writing(ink).pieces), 2)
+
+    def test_pale_ink_is_evened_out_unless_that_would_fill_a_bold_digit_s_loops(self):
+        for pen, darkest in (1, 0.39), (6, 0.6):
+            ink = strokes(20, 20, pen, [(2, 2), (12, 2), (12, 12), (2, 12), (2, 2)], tone=0.6)
+            self.assertAlmostEqual(max(map(max, even_pen(ink_pieces(ink, 0.0)[0]))), darkest)
 
     def test_a_faint_crease_across_the_page_is_not_a_one(self):
         image = lit(strokes(80, 80, 2, [(58, 0), (24, 78)]), strength=0.1)

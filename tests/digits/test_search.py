@@ -104,6 +104,12 @@ class Scorer(Case):
             outputs = train_scorer(lines=1, epochs=30).predict(rows[:2])
         self.assertEqual(list(map(argmax, outputs)), [0, 1])
 
+    def test_a_digit_that_swallows_a_point_is_a_wrong_run(self):
+        kinds, totals = ["digit", "."], [100.0, 3.0]
+        for held, kind in ([100.0, 0.0], "digit"), ([100.0, 3.0], "wrong"), ([0.0, 3.0], "."):
+            match = scorer_training.symbol_matches(held, totals, kinds)
+            self.assertEqual(scorer_training.run_kind(held, totals, match, [1, 1], kinds), kind)
+
     def test_trained_weights_survive_their_packing(self):
         net = train_scorer(lines=2, epochs=1)
         for (units, biases), weights, exact in zip(scorer_layers(net), net.weights, net.biases):
